@@ -1,0 +1,35 @@
+"""The Celery app. Its messages only wake a worker: the job table says what there is to do."""
+
+from celery import Celery
+from django.conf import settings
+
+app = Celery("recex", fixups=[])
+app.conf.update(
+    task_default_queue="recex",
+    task_ignore_result=True,
+    # A sleeping broker must not hold up the process that queues a job; the sweep delivers it later.
+    task_publish_retry=False,
+    broker_connection_timeout=1,
+    broker_connection_max_retries=None,
+    broker_connection_retry_on_startup=True,
+    worker_enable_remote_control=False,
+    worker_hijack_root_logger=False,
+    worker_redirect_stdouts=False,
+)
+if settings.REDIS_URL:
+    app.conf.update(
+        broker_url=settings.REDIS_URL,
+        broker_transport_options={"socket_timeout": 1, "socket_connect_timeout": 1, "max_retries": 0},
+    )
+else:
+    _folder = str(settings.HOME / "broker")
+    app.conf.update(
+        broker_url="filesystem://",
+        broker_transport="recex.jobs.transport:FolderTransport",
+        broker_transport_options={
+            "data_folder_in": _folder,
+            "data_folder_out": _folder,
+            "control_folder": f"{_folder}/control",
+            "polling_interval": 0.05,
+        },
+    )

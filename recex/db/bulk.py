@@ -1,0 +1,70 @@
+"""Writing many rows without making model instances. Columns are attribute names, such as `film_id`."""
+
+import io
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from django.db import connection, models
+
+T = TypeVar("T")
+Row = Sequence[Any]
+
+_COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
+
+
+def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
+    return (items[start : start + size] for start in range(0, len(items), size))
+
+
+def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> None:
+    """Insert rows in their order: by COPY on PostgreSQL, by one prepared statement on SQLite."""
+    target = f"{_quote(model._meta.db_table)} ({', '.join(map(_quote, columns))})"
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        if connection.vendor == "postgresql":
+            lines = ["\t".join([_copy_text(value) for value in row]) + "\n" for row in rows]
+            cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO("".join(lines)))
+        else:
+            marks = ", ".join(["%s"] * len(columns))
+            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", _for_sqlite(model, columns, rows))
+
+
+def update(model: type[models.Model], changes: Mapping[int, Mapping[str, Any]]) -> None:
+    """Set the given columns, and no others, of the rows with the given ids."""
+    groups = defaultdict(list)
+    for pk, values in changes.items():
+        groups[tuple(values)].append((*values.values(), pk))
+    table = _quote(model._meta.db_table)
+    with connection.cursor() as cursor:
+        for columns, rows in groups.items():
+            names = [_quote(column) for column in columns]
+            if connection.vendor == "postgresql":
+                records = [dict(zip((*columns, "id"), row, strict=True)) for row in rows]
+                cursor.execute(
+                    f"UPDATE {table} SET {', '.join(f'{name} = new.{name}' for name in names)} "
+                    f"FROM json_populate_recordset(NULL::{table}, %s) AS new WHERE {table}.id = new.id",
+                    [json.dumps(records, default=str)],
+                )
+            else:
+                assignments = ", ".join(f"{name} = %s" for name in names)
+                cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", _for_sqlite(model, columns, rows))
+
+
+def _quote(name: str) -> str:
+    return connection.ops.quote_name(name)
+
+
+def _copy_text(value: Any) -> str:
+    if value is None:
+        return "\\N"
+    return value.translate(_COPY_ESCAPES) if isinstance(value, str) else str(value)
+
+
+def _for_sqlite(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> Sequence[Row]:
+    """Times written as Django writes them; SQLite takes every other value as it is."""
+    adapt = connection.ops.adapt_datetimefield_value
+    for at, column in enumerate(columns):
+        if isinstance(model._meta.get_field(column), models.DateTimeField):
+            rows = [(*row[:at], adapt(row[at]), *row[at + 1 :]) if row[at] else row for row in rows]
+    return rows

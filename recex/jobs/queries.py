@@ -1,0 +1,33 @@
+from datetime import timedelta
+
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from recex.jobs.models import Heartbeat, Job
+
+SILENCE = timedelta(seconds=15)
+RETRY_AFTER = timedelta(seconds=15)
+
+
+def worker_is_alive() -> bool:
+    return Heartbeat.objects.filter(seen_at__gt=Now() - SILENCE).exists()
+
+
+def is_pending(name: str) -> bool:
+    return Job.objects.filter(name=name, state__in=[Job.State.QUEUED, Job.State.RUNNING]).exists()
+
+
+def last_finished(name: str) -> Job | None:
+    return Job.objects.filter(name=name, finished_at__isnull=False).order_by("-finished_at").first()
+
+
+def last_failed(name: str) -> Job | None:
+    return Job.objects.filter(name=name, state=Job.State.FAILED).order_by("-finished_at").first()
+
+
+def is_due(name: str) -> bool:
+    """Whether a watcher may queue this job: none is under way, and a failure is not repeated at once."""
+    if is_pending(name):
+        return False
+    last = last_finished(name)
+    return not (last and last.finished_at and last.error) or timezone.now() - last.finished_at > RETRY_AFTER

@@ -1,0 +1,9 @@
+"""What apps register as they load, so that nothing has to import a task from an app above it."""
+
+from collections.abc import Callable
+
+# Job name -> function of the job's arguments. It must be safe to run twice.
+handlers: dict[str, Callable[..., object]] = {}
+
+# Called by each worker several times a second, to notice work that the database calls for.
+watchers: list[Callable[[], object]] = []

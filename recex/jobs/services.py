@@ -1,0 +1,73 @@
+"""Queueing and running jobs. Jobs of one name run one at a time, under a lock that dies with its process."""
+
+import logging
+from contextlib import AbstractContextManager
+from typing import Any
+
+from django.db import transaction
+from django.db.models import F
+from django.utils import timezone
+from kombu.exceptions import OperationalError
+
+from recex.celery import app
+from recex.db.locks import lock
+from recex.jobs.models import Job
+from recex.jobs.registry import handlers
+
+TASK = "recex.run_job"
+
+logger = logging.getLogger(__name__)
+
+
+class JobFailed(Exception):
+    """A job that ran inline raised an error."""
+
+
+def enqueue(name: str, **arguments: Any) -> Job:
+    """Write a job in the caller's transaction, unless the same one is waiting. A worker is woken on commit."""
+    for waiting in Job.objects.filter(name=name, state=Job.State.QUEUED):
+        if waiting.arguments == arguments:
+            return waiting
+    job = Job.objects.create(name=name, arguments=arguments)
+    transaction.on_commit(lambda: wake_worker(job.pk))
+    return job
+
+
+def wake_worker(job_id: int) -> None:
+    try:
+        app.send_task(TASK, [job_id], ignore_result=True)
+    except (OperationalError, OSError) as error:
+        logger.warning("The broker did not take job %s, which will be sent again: %s", job_id, error)
+
+
+def run_queued(job_id: int) -> None:
+    """Run a job unless it has vanished or somebody else has taken it."""
+    waiting = Job.objects.filter(pk=job_id, state=Job.State.QUEUED)
+    if job := waiting.first():
+        with job_lock(job.name):
+            if waiting.update(state=Job.State.RUNNING, attempts=F("attempts") + 1):
+                try:
+                    _execute(job)
+                except JobFailed:
+                    logger.exception("Job %s failed", job)
+
+
+def run_inline(name: str, **arguments: Any) -> None:
+    """Run a job in this process, recorded and locked like any other."""
+    with job_lock(name):
+        _execute(Job.objects.create(name=name, arguments=arguments, state=Job.State.RUNNING, attempts=1))
+
+
+def job_lock(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
+    return lock(f"job-{name}", wait=wait)
+
+
+def _execute(job: Job) -> None:
+    row = Job.objects.filter(pk=job.pk)
+    try:
+        handlers[job.name](**job.arguments)
+    except Exception as error:
+        cause = f"{type(error).__name__}: {error}"
+        row.update(state=Job.State.FAILED, error=cause, finished_at=timezone.now())
+        raise JobFailed(cause) from error
+    row.update(state=Job.State.DONE, finished_at=timezone.now())

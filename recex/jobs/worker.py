@@ -1,0 +1,72 @@
+"""The worker process: Celery runs the jobs, while one thread keeps watch over the database."""
+
+import logging
+import os
+import socket
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+from django.db import close_old_connections, connection
+
+from recex.celery import app
+from recex.jobs import sweep
+from recex.jobs.models import Heartbeat
+from recex.jobs.registry import watchers
+from recex.jobs.services import TASK, run_queued
+
+TICK = 0.2
+THREADS = 2
+
+logger = logging.getLogger(__name__)
+
+
+@app.task(name=TASK)
+def run_job(job_id: int) -> None:
+    try:
+        run_queued(job_id)
+    finally:
+        connection.close()
+
+
+def run_worker() -> None:
+    """Work until SIGINT or SIGTERM."""
+    name = f"{socket.gethostname()}:{os.getpid()}"
+    stop = threading.Event()
+    watch = threading.Thread(target=_keep_watch, args=(name, stop), daemon=True)
+    watch.start()
+    # Celery's warning about root concerns pickled messages, which this app never accepts.
+    os.environ.setdefault("C_FORCE_ROOT", "1")
+    try:
+        app.Worker(
+            hostname=f"recex@{name}",
+            pool_cls="threads",
+            concurrency=THREADS,
+            prefetch_multiplier=0,
+            quiet=True,
+            without_gossip=True,
+            without_heartbeat=True,
+            without_mingle=True,
+        ).start()
+    finally:
+        stop.set()
+        watch.join(timeout=2)
+        Heartbeat.objects.filter(worker=name).delete()
+
+
+def _keep_watch(name: str, stop: threading.Event) -> None:
+    periods: dict[Callable[[], object], float] = {partial(sweep.beat, name): 3, sweep.sweep: 1, sweep.prune: 3600}
+    periods |= dict.fromkeys(watchers, 0)
+    due = dict.fromkeys(periods, 0.0)
+    while not stop.wait(TICK):
+        for duty, period in periods.items():
+            if time.monotonic() >= due[duty]:
+                try:
+                    duty()
+                except Exception:
+                    # The database may be restarting. The thread must outlive that, without flooding the log.
+                    logger.exception("The worker's watch failed and will go on")
+                    close_old_connections()
+                    period = 5
+                due[duty] = time.monotonic() + period

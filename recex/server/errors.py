@@ -1,0 +1,16 @@
+"""Error pages that need more than a template."""
+
+from django.core.exceptions import BadRequest, DisallowedHost
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.template.loader import render_to_string
+
+
+def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if isinstance(exception, DisallowedHost):
+        # Plain text, and no context: a refused host must be shown nothing of the site.
+        text = "This site does not answer to that host name. Its admin can add the name to RECEX_ALLOWED_HOSTS."
+        return HttpResponse(text, status=400, content_type="text/plain")
+    cause = str(exception) if isinstance(exception, BadRequest) else "The request cannot be read."
+    if request.path.startswith("/api/"):
+        return JsonResponse({"error": cause}, status=400)
+    return HttpResponse(render_to_string("400.html", {"cause": cause}), status=400)

@@ -1,0 +1,26 @@
+"""`/healthz`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django.db import Error
+from django.http import HttpRequest, JsonResponse
+from django.views.decorators.cache import never_cache
+
+from recex.jobs.queries import worker_is_alive
+
+# Apps add checks as they load. Each returns whether the site can serve, and facts for the reply.
+checks: list[Callable[[], tuple[bool, dict[str, Any]]]] = []
+
+
+@never_cache
+def healthz(request: HttpRequest) -> JsonResponse:
+    try:
+        results = [check() for check in checks]
+        facts = {"database": True, "worker": worker_is_alive()}
+    except Error:
+        return JsonResponse({"ready": False, "database": False}, status=503)
+    ready = all(passed for passed, _ in results)
+    for _, more in results:
+        facts |= more
+    return JsonResponse({"ready": ready, **facts}, status=200 if ready else 503)

@@ -1,0 +1,95 @@
+import os
+import signal
+import socket
+import threading
+import time
+from argparse import ArgumentParser
+from collections.abc import Callable
+from contextlib import suppress
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import BaseCommand, CommandError
+from django.db import connection
+from django.urls import reverse
+
+from recex.accounts.first_admin import issue_code
+from recex.catalog.starter.services import load_starter_once
+from recex.console import say
+from recex.db.locks import lock
+from recex.db.schema import migrate
+from recex.server import health, network, processes
+
+READY_TIMEOUT = 15
+RESTART_PAUSE = 2
+
+
+class Command(BaseCommand):
+    help = "Start the site and a worker."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 opens the site to your network")
+        parser.add_argument("--port", type=int, default=8000)
+        parser.add_argument("--processes", type=int, default=1, help="how many web processes to run")
+        parser.add_argument("--no-worker", action="store_true", help="for when `recex worker` runs elsewhere")
+
+    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+        if not 1 <= port <= 65535:
+            raise CommandError("--port must be from 1 to 65535.")
+        if options["processes"] < 1:
+            raise CommandError("--processes must be at least 1.")
+        try:
+            address = network.claim_address(host, port)
+        except network.CannotListen as error:
+            raise CommandError(error) from None
+        with lock("migrate"):
+            migrate()
+        load_starter_once()
+        # The children read their settings from the environment.
+        os.environ.pop("RECEX_ALLOWED_HOSTS_FILE", None)
+        os.environ["RECEX_ALLOWED_HOSTS"] = ",".join([*settings.ALLOWED_HOSTS, *network.host_names(host, address)])
+        starters = {
+            "web server": lambda: processes.start("recex.server.web.run_web", address, port, options["processes"])
+        }
+        if not options["no_worker"]:
+            starters["worker"] = lambda: processes.start("recex.jobs.worker.run_worker")
+        self.supervise(starters, network.reachable_addresses(address), port)
+
+    def supervise(self, starters: dict[str, Callable[[], BaseProcess]], hosts: list[str], port: int) -> None:
+        stopping = threading.Event()
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: stopping.set())
+        children = {name: start() for name, start in starters.items()}
+        try:
+            deadline = time.monotonic() + READY_TIMEOUT
+            while not is_ready(hosts[0], port) and time.monotonic() < deadline:
+                if stopping.wait(0.1):
+                    return
+                if not children["web server"].is_alive():
+                    raise CommandError("the web server could not start.")
+            announce([f"http://{host}:{port}" for host in hosts])
+            connection.close()
+            while not stopping.wait(RESTART_PAUSE):
+                for name, child in children.items():
+                    if not child.is_alive():
+                        say(f"The {name} stopped with status {child.exitcode}; starting it again.")
+                        processes.stop([child])
+                        children[name] = starters[name]()
+        finally:
+            processes.stop(children.values())
+
+
+def is_ready(host: str, port: int) -> bool:
+    with suppress(OSError), socket.create_connection((host.strip("[]"), port), timeout=1):
+        return all(check()[0] for check in health.checks)
+    return False
+
+
+def announce(urls: list[str]) -> None:
+    say(f"RecEx is running at {urls[0]}  (Ctrl-C stops it; its data folder is {settings.HOME})")
+    for url in urls[1:]:
+        say(f"From other devices on your network: {url}")
+    if code := issue_code():
+        say(f"Create the admin account with this one-time link: {urls[0]}{reverse('setup', args=[code])}")

@@ -1,0 +1,146 @@
+"""Django's settings, driven by the `RECEX_*` variables that docs/settings.md lists."""
+
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from platformdirs import user_data_path
+
+from recex import environment as env
+from recex.home import prepare_home, private_file, secret_key
+
+HOME = prepare_home(env.folder("RECEX_HOME", user_data_path("recex")))
+# The wheel carries templates/ and static/ inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).resolve().parent
+_ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+DEBUG = env.switch("RECEX_DEBUG")
+SECRET_KEY = env.read("RECEX_SECRET_KEY", str, "", "text") or secret_key(HOME)
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env.host_names("RECEX_ALLOWED_HOSTS")]
+
+INSTALLED_APPS = [
+    "recex.server",
+    "recex.accounts",
+    "recex.jobs",
+    "recex.catalog",
+    "similarity",
+    "profiles",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.humanize",
+    "django.contrib.messages",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django_htmx",
+    "axes",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "recex.server.middleware.refuse_nul",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "axes.middleware.AxesMiddleware",
+]
+ROOT_URLCONF = "recex.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [_ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "recex.catalog.context.starter_notice",
+            ]
+        },
+    }
+]
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+# Database and broker
+
+_DATABASE: dict[str, Any] = env.postgresql_url("RECEX_DATABASE_URL")
+if _DATABASE:
+    _DATABASE["OPTIONS"] = {"connect_timeout": 5, **_DATABASE.get("OPTIONS", {})}
+else:
+    _DATABASE = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": private_file(HOME / "recex.sqlite3"),
+        # A deferred transaction that later writes fails at once when another writer came first.
+        "OPTIONS": {"transaction_mode": "IMMEDIATE", "timeout": 30, "init_command": "PRAGMA cache_size=-32000"},
+    }
+DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+REDIS_URL = env.redis_url("RECEX_REDIS_URL")
+
+# Similarity
+
+PAPER = {
+    "close": env.number("RECEX_PAPER_CLOSE", 2, 0.001, 1000),
+    "creative": env.number("RECEX_PAPER_CREATIVE", 1, 0.001, 1000),
+    "diagonal": env.number("RECEX_PAPER_DIAGONAL", 5, 0, 1000),
+    "k": env.whole_number("RECEX_PAPER_K", 50, 1, 1000),
+}
+
+# Accounts and security
+
+AUTH_USER_MODEL = "accounts.User"
+AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
+    for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "profiles"
+LOGOUT_REDIRECT_URL = "home"
+AXES_FAILURE_LIMIT = 8
+AXES_COOLOFF_TIME = timedelta(minutes=10)
+AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
+AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
+AXES_RESET_ON_SUCCESS = True
+AXES_DISABLE_ACCESS_LOG = True
+# Cookies are shared between ports, and other Django sites on this host use the default names.
+SESSION_COOKIE_NAME = "recex_session"
+CSRF_COOKIE_NAME = "recex_csrf"
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": ["'self'"],
+        "img-src": ["'self'", "https:", "http:"],  # posters live wherever the catalogue says
+        "base-uri": ["'none'"],
+        "form-action": ["'self'"],
+        "frame-ancestors": ["'none'"],
+    }
+}
+if env.switch("RECEX_HTTPS"):
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+# Static files are served straight from the packages, so there is nothing to collect.
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [_ASSETS / "static"]
+WHITENOISE_USE_FINDERS = True
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "formatters": {"line": {"format": "{asctime} {levelname} {message}", "datefmt": "%Y-%m-%d %H:%M:%S", "style": "{"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
+    "root": {"handlers": ["console"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        # The refused visitor's page says what to do; a traceback in the log would add nothing.
+        "django.security.DisallowedHost": {"level": "CRITICAL"},
+    },
+}

@@ -1,0 +1,18 @@
+from django.contrib import admin
+from django.urls import include, path
+
+from recex.server.api import api
+from recex.server.health import healthz
+
+admin.site.site_header = admin.site.site_title = "RecEx admin"
+
+urlpatterns = [
+    path("", include("profiles.urls")),
+    path("", include("similarity.urls")),
+    path("", include("recex.catalog.urls")),
+    path("", include("recex.accounts.urls")),
+    path("api/v1/", api.urls),
+    path("healthz", healthz, name="healthz"),
+    path("admin/", admin.site.urls),
+]
+handler400 = "recex.server.errors.bad_request"
