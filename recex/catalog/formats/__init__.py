@@ -1,0 +1,1 @@
+"""Readers: files in, records out. Nothing here touches the database."""

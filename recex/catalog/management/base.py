@@ -1,0 +1,20 @@
+from django.core.management.base import BaseCommand, CommandError
+
+from recex.console import OnProgress, no_progress
+from recex.jobs.services import JobFailed, run_inline
+
+REBUILD_JOB = "similarity.rebuild"
+
+
+class CatalogueCommand(BaseCommand):
+    # The checks load every view and the API, which a command has no use for.
+    requires_system_checks = []
+
+    def update_space(self, progress: OnProgress = no_progress, *, cold: bool = False) -> None:
+        """Make the similarity space current, in this process, whether or not a worker is running."""
+        progress("Building the space", 0, 1)
+        try:
+            run_inline(REBUILD_JOB, cold=cold)
+        except JobFailed as error:
+            raise CommandError(f"The catalogue is stored, but its space could not be built. {error}") from None
+        progress("Building the space", 1, 1)

@@ -1,0 +1,28 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from recex.catalog.cards import film_cards
+from recex.catalog.models import Film, Link
+from recex.catalog.search import search_films
+from recex.catalog.starter.services import remove_starter
+
+RESULTS = 36
+
+
+def search(request: HttpRequest) -> HttpResponse:
+    text = request.GET.get("q", "").strip()
+    return render(request, "catalog/search.html", {"text": text, "films": film_cards(search_films(text, RESULTS))})
+
+
+@login_required
+def starter(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_superuser:
+        raise PermissionDenied
+    if request.method == "POST":
+        messages.success(request, str(remove_starter()))
+        return redirect("starter")
+    counts = {"films": Film.objects.filter(starter=True).count(), "links": Link.objects.filter(starter=True).count()}
+    return render(request, "catalog/starter.html", counts)
