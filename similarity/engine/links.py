@@ -1,0 +1,61 @@
+"""The link graph, and the paper's baseline of simply following it."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from similarity.engine.arrays import Array, row_entries
+
+
+@dataclass(frozen=True)
+class Links:
+    """Parallel arrays with one element for each link, in the order of storing. `weight` is NaN where there is none."""
+
+    source: Array
+    target: Array
+    close: Array
+    weight: Array
+
+    def values(self, close: float, creative: float) -> Array:
+        return np.where(np.isnan(self.weight), np.where(self.close, close, creative), self.weight)
+
+    def matrix(self, films: int, close: float, creative: float) -> csr_array:
+        """Films × films; cell (i, j) is the value of the link from i to j."""
+        return csr_array((self.values(close, creative), (self.source, self.target)), shape=(films, films))
+
+    def by_strength(self, films: int) -> csr_array:
+        """Like `matrix` with 2 and 1, but each row lists its strongest links first, and equal ones as stored."""
+        values = self.values(2, 1).astype(np.float32)
+        order = np.lexsort((-values, self.source))
+        starts = np.concatenate([[0], np.cumsum(np.bincount(self.source, minlength=films))])
+        return csr_array((values[order], self.target[order].astype(np.int32), starts.astype(np.int32)), (films, films))
+
+
+def follow_links(links: csr_array, seeds: Array, allowed: Array, n: int) -> tuple[Array, Array]:
+    """Breadth first from the seeds. Within one distance stronger links come first, so close before creative.
+
+    `links` is `Links.by_strength`. Films that are not `allowed` are passed through but not listed. Returns up to n
+    films and, for every film, the one from which it was reached: itself for a seed, -1 if it was not reached.
+    """
+    parents = np.full(links.shape[0], -1)
+    parents[seeds] = seeds
+    found, frontier = seeds[:0], seeds
+    while len(frontier) and len(found) < n:
+        owners, entries = row_entries(links, frontier)
+        order = np.argsort(-links.data[entries], kind="stable")
+        targets, sources = links.indices[entries[order]], frontier[owners[order]]
+        first = np.sort(np.unique(targets, return_index=True)[1])
+        first = first[parents[targets[first]] < 0]
+        frontier = targets[first]
+        parents[frontier] = sources[first]
+        found = np.concatenate([found, frontier[allowed[frontier]]])
+    return found[:n], parents
+
+
+def path_to(parents: Array, film: int) -> list[int]:
+    """The films from a seed to `film`, both included."""
+    path = [film]
+    while parents[path[-1]] != path[-1]:
+        path.append(int(parents[path[-1]]))
+    return path[::-1]

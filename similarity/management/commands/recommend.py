@@ -1,0 +1,110 @@
+import json
+from argparse import ArgumentParser
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandError
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from recex.catalog.formats.files import decode
+from recex.catalog.formats.records import Unreadable
+from recex.catalog.importing.recovery import import_is_running
+from recex.catalog.management.base import CatalogueCommand
+from recex.catalog.models import Film
+from recex.catalog.queries import film_keys
+from recex.catalog.search import NoSuchFilm, find_film
+from recex.catalog.text import tidy
+from recex.console import say
+from similarity.parameters import DEFAULT_RESULTS
+from similarity.query import DEFAULT_METHOD, METHODS, Query
+from similarity.ranking import rank
+from similarity.rebuild import is_current
+from similarity.recommendations import recommend
+from similarity.store import current_space, ready_spaces
+
+Queries = dict[str, Query]
+
+
+class Command(CatalogueCommand):
+    help = 'Print recommendations. FILM is an id, a title or "Title (year)".'
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        films: dict[str, Any] = {"action": "extend", "nargs": "+", "default": [], "metavar": "FILM"}
+        seeds = parser.add_mutually_exclusive_group(required=True)
+        seeds.add_argument("--like", **films)
+        seeds.add_argument("--queries", type=Path, metavar="FILE", help="one query a line: film ids joined by +")
+        parser.add_argument("--dislike", **films)
+        parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
+        parser.add_argument("-n", type=int, default=DEFAULT_RESULTS, help="how many films for each query")
+        parser.add_argument("--format", choices=["table", "json", "trec"], default="table")
+
+    def handle(self, *args: Any, n: int, **options: Any) -> None:
+        if n < 1:
+            raise CommandError("-n must be at least 1.")
+        if not Film.objects.exists():
+            raise CommandError("The catalogue is empty. `recex import` fills it; `recex serve` loads a starter.")
+        try:
+            base = Query(dislikes=tuple(map(find_film, options["dislike"])), method=options["method"])
+            seeds = read_queries(options["queries"]) if options["queries"] else named_query(options["like"])
+        except (NoSuchFilm, Unreadable) as error:
+            raise CommandError(error) from None
+        queries = {name: replace(base, likes=likes) for name, likes in seeds.items()}
+        # While an import is being written, the last good space answers.
+        if not is_current() and not (import_is_running() and ready_spaces().exists()):
+            self.update_space()
+        if options["format"] == "trec":
+            for text in trec_run(queries, n):
+                self.stdout.write(text, ending="")
+        elif options["format"] == "json":
+            for name, query in queries.items():
+                reply = {"results": [found.as_json() for found in recommend(query, n)]}
+                self.stdout.write(json.dumps({"query": name, **reply} if options["queries"] else reply))
+        else:
+            self.print_tables(queries, n, titled=bool(options["queries"]))
+
+    def print_tables(self, queries: Queries, n: int, titled: bool) -> None:
+        console = Console(file=self.stdout._out, width=None if self.stdout.isatty() else 200)
+        for name, query in queries.items():
+            columns = Column("#", justify="right"), "Film", Column("Score", justify="right"), "Why", "Id"
+            table = Table(*columns, title=Text(name) if titled else None, title_justify="left", box=None)
+            for place, found in enumerate(recommend(query, n), 1):
+                cells = str(place), found.film.label, f"{found.result.score:.3f}", found.result.reason, found.film.id
+                table.add_row(*map(Text, cells))
+            if table.rows:
+                console.print(table)
+            else:
+                say(f"The method {query.method} finds nothing for {name}.")
+
+
+def named_query(names: list[str]) -> dict[str, tuple[int, ...]]:
+    likes = tuple(dict.fromkeys(map(find_film, names)))
+    ids = dict(Film.objects.filter(pk__in=likes).values_list("pk", "public_id"))
+    return {"+".join(ids[key] for key in likes): likes}
+
+
+def read_queries(path: Path) -> dict[str, tuple[int, ...]]:
+    queries = {}
+    for number, line in enumerate(decode(path.name, path.read_bytes()).splitlines(), 1):
+        if ids := [one for one in map(tidy, line.split("+")) if one]:
+            keys = film_keys(ids)
+            if unknown := [one for one in ids if one not in keys]:
+                raise NoSuchFilm(f'{path.name}, line {number}: no film has the id "{unknown[0][:100]}".')
+            queries["+".join(ids)] = tuple(keys[one] for one in ids)
+    if not queries:
+        raise Unreadable(f"{path.name} holds no query.")
+    return queries
+
+
+def trec_run(queries: Queries, n: int) -> Iterator[str]:
+    """Scores fall strictly with the rank, since trec_eval sorts by score and would reorder ties."""
+    space = current_space()
+    for name, query in queries.items():
+        results = rank(space, query, n, explain=False)
+        yield "".join(
+            f"{name} Q0 {result.public_id} {place} {len(results) - place + 1} {query.method}\n"
+            for place, result in enumerate(results, 1)
+        )

@@ -1,0 +1,34 @@
+import uuid
+
+from django.db import models
+
+
+class StoredSpace(models.Model):
+    """One build of the similarity space. It is derived data: any of these can be deleted and built again."""
+
+    token = models.UUIDField(default=uuid.uuid4, unique=True)
+    # Which arrays it has, and so whether this code can read it; and the settings that shaped them.
+    layout = models.CharField(max_length=500)
+    recipe = models.JSONField()
+    revision = models.BigIntegerField()
+    # False while its chunks are being written.
+    ready = models.BooleanField(default=False)
+    films = models.IntegerField()
+    links = models.IntegerField()
+    size = models.BigIntegerField(help_text="In bytes.")
+    seconds = models.FloatField()
+    built_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Space of revision {self.revision}"
+
+
+class Chunk(models.Model):
+    """A piece of one array's .npy file. Pieces follow each other in the order of their keys."""
+
+    space = models.ForeignKey(StoredSpace, models.CASCADE, related_name="chunks")
+    array = models.CharField(max_length=100)
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return self.array

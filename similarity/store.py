@@ -1,0 +1,113 @@
+"""Spaces travel through the database, in chunks. Each machine keeps a copy on disk, which its processes map."""
+
+import shutil
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from django.conf import settings
+from django.db.models import QuerySet
+from filelock import FileLock
+
+from recex.db.reading import consistent_read
+from similarity.engine.arrays import Arrays
+from similarity.models import Chunk, StoredSpace
+from similarity.space import LAYOUT, Space
+
+CHUNK_BYTES = 4 * 1024**2
+KEEP = 2
+INDEX = "index.txt"
+
+_loaded: tuple[UUID, Space] | None = None
+_loading = threading.Lock()
+
+
+class NoSpace(Exception):
+    """No space has been built yet."""
+
+
+def ready_spaces() -> QuerySet[StoredSpace]:
+    """Newest first: by the catalogue that they saw, whichever build finished last."""
+    return StoredSpace.objects.filter(ready=True, layout=LAYOUT).order_by("-revision", "-pk")
+
+
+def current_space() -> Space:
+    """The newest space. A process switches to it at its first request after the build."""
+    global _loaded
+    token = ready_spaces().values_list("token", flat=True).first()
+    if token is None:
+        raise NoSpace
+    if _loaded is None or _loaded[0] != token:
+        with _loading:
+            if _loaded is None or _loaded[0] != token:
+                _loaded = _load_newest()
+    return _loaded[1]
+
+
+def publish(arrays: Arrays, **facts: Any) -> StoredSpace:
+    """Store a space, one short transaction a chunk, and then switch to it. The caller holds the rebuild's lock."""
+    StoredSpace.objects.filter(ready=False).delete()
+    size = sum(array.nbytes for array in arrays.values())
+    stored = StoredSpace.objects.create(layout=LAYOUT, size=size, **facts)
+    with _copies_locked(), _new_copy(stored.token) as folder:
+        for name, array in arrays.items():
+            np.save(path := folder / f"{name}.npy", array, allow_pickle=False)
+            with path.open("rb") as file:
+                while data := file.read(CHUNK_BYTES):
+                    Chunk.objects.create(space=stored, array=name, data=data)
+    StoredSpace.objects.filter(pk=stored.pk).update(ready=True)
+    StoredSpace.objects.exclude(pk__in=list(ready_spaces().values_list("pk", flat=True)[:KEEP])).delete()
+    return stored
+
+
+def _load_newest() -> tuple[UUID, Space]:
+    # One consistent read, so that no worker can prune the chunks from under the download.
+    with _copies_locked(), consistent_read():
+        if not (stored := ready_spaces().first()):
+            raise NoSpace
+        with suppress(OSError, ValueError, EOFError):
+            return stored.token, _map(stored.token)
+        # The copy is missing or damaged.
+        with _new_copy(stored.token) as folder:
+            for pk in stored.chunks.order_by("pk").values_list("pk", flat=True):
+                chunk = Chunk.objects.get(pk=pk)
+                with (folder / f"{chunk.array}.npy").open("ab") as file:
+                    file.write(chunk.data)
+        return stored.token, _map(stored.token)
+
+
+def _folder() -> Path:
+    return Path(settings.HOME, "spaces")
+
+
+def _copies_locked() -> FileLock:
+    return FileLock(settings.HOME / "locks" / "spaces", poll_interval=0.01)
+
+
+def _map(token: UUID) -> Space:
+    copy = _folder() / token.hex
+    *names, end = (copy / INDEX).read_text().split("\n")
+    if end != token.hex:
+        raise ValueError("The index is cut short.")
+    # A plain view, since slicing NumPy's memmap class is several times slower.
+    return Space({name: np.asarray(np.load(copy / f"{name}.npy", mmap_mode="r", allow_pickle=False)) for name in names})
+
+
+@contextmanager
+def _new_copy(token: UUID) -> Iterator[Path]:
+    """A folder to fill, which then becomes this machine's copy. A process keeps the files that it has mapped."""
+    _folder().mkdir(mode=0o700, exist_ok=True)
+    wanted = {other.hex for other in ready_spaces().values_list("token", flat=True)[:KEEP]} - {token.hex}
+    for old in _folder().iterdir():
+        if old.name not in wanted:
+            shutil.rmtree(old, ignore_errors=True)
+    with TemporaryDirectory(dir=_folder()) as scratch:
+        (draft := Path(scratch, "draft")).mkdir()
+        yield draft
+        (draft / INDEX).write_text("\n".join([*(path.stem for path in draft.iterdir()), token.hex]))
+        draft.rename(_folder() / token.hex)

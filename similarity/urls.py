@@ -1,0 +1,8 @@
+from django.urls import path
+
+from similarity import views
+
+urlpatterns = [
+    path("films/<str:public_id>", views.film, name="film"),
+    path("staff/status", views.status, name="status"),
+]

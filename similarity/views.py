@@ -1,0 +1,51 @@
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from recex.catalog.cards import film_cards
+from recex.catalog.management.base import REBUILD_JOB
+from recex.catalog.models import Alias, Film
+from recex.catalog.queries import film_details
+from recex.catalog.revisions import current_revision
+from recex.catalog.starter.services import starter_is_present
+from recex.jobs import queries as jobs
+from recex.jobs.services import enqueue
+from similarity.query import Query
+from similarity.recommendations import recommend_if_ready
+from similarity.store import ready_spaces
+
+MORE_LIKE_THIS = 12
+
+
+def film(request: HttpRequest, public_id: str) -> HttpResponse:
+    found = Film.objects.filter(public_id=public_id).first()
+    if found is None:
+        return redirect(get_object_or_404(Alias, public_id=public_id).film)
+    context = {
+        "film": found,
+        "card": film_cards([found.pk])[0],
+        "recommendations": recommend_if_ready(Query((found.pk,)), MORE_LIKE_THIS),
+    }
+    return render(request, "similarity/film.html", context | film_details(found))
+
+
+@login_required
+def status(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_staff:
+        raise PermissionDenied
+    if request.method == "POST":
+        enqueue(REBUILD_JOB, cold=True)
+        messages.success(request, "A rebuild is queued.")
+        return redirect("status")
+    space = ready_spaces().first()
+    context = {
+        "space": space,
+        "stale": space is None or space.revision != current_revision().number,
+        "rebuilding": jobs.is_pending(REBUILD_JOB),
+        "worker": jobs.worker_is_alive(),
+        "failure": jobs.last_failed(REBUILD_JOB),
+        "starter": starter_is_present(),
+    }
+    return render(request, "similarity/status.html", context)

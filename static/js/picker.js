@@ -1,0 +1,38 @@
+// The film picker by keyboard: arrows walk the suggestions, Enter takes one, Escape closes the list.
+
+const choicesIn = (picker) => [...picker.querySelectorAll(".suggestions a, .suggestions button")];
+const close = (picker) => picker.querySelector("#suggestions").replaceChildren();
+
+document.addEventListener("keydown", (event) => {
+  const picker = event.target.closest(".picker");
+  if (!picker || event.isComposing) return;
+  const input = picker.querySelector("input[type=search]");
+  const stops = [input, ...choicesIn(picker)];
+  const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  if (step) {
+    event.preventDefault();
+    stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
+  } else if (event.key === "Escape") {
+    input.focus();
+    close(picker);
+  } else if (event.key === "Enter" && event.target === input) {
+    event.preventDefault();
+    input.dataset.takeFirst = "yes";
+    takeFirst(picker);
+  }
+});
+
+// Enter may come before the suggestions for the last letters do, and must not take an older one.
+function takeFirst(picker) {
+  const input = picker.querySelector("input[type=search]");
+  if (input.dataset.takeFirst && picker.querySelector(".suggestions")?.dataset.text === input.value.trim()) {
+    delete input.dataset.takeFirst;
+    choicesIn(picker)[0]?.click();
+  }
+}
+
+document.addEventListener("input", (event) => delete event.target.dataset.takeFirst);
+document.addEventListener("htmx:afterSettle", () => document.querySelectorAll(".picker").forEach(takeFirst));
+document.addEventListener("click", (event) => {
+  for (const picker of document.querySelectorAll(".picker")) if (!picker.contains(event.target)) close(picker);
+});
