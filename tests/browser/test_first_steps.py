@@ -1,0 +1,48 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.site import PASSWORD
+
+pytestmark = pytest.mark.browser
+
+
+def sign_in(page):
+    page.goto("/sign-in")
+    page.get_by_label("Username").fill("admin")
+    page.get_by_label("Password").fill(PASSWORD)
+    page.get_by_role("button", name="Sign in").click()
+
+
+def test_a_guest_gets_recommendations_for_fargo(page):
+    page.goto("/")
+    page.get_by_label("Add a film that you like").press_sequentially("fargo")
+    page.keyboard.press("Enter")
+    expect(page).to_have_url("/explore?like=fargo-1996")
+    expect(page.locator("#results .card")).to_have_count(24)
+    expect(page.locator("#results")).to_contain_text("Blood Simple")
+
+
+def test_a_member_makes_a_profile_and_saves_a_film(page):
+    sign_in(page)
+    page.get_by_label("Profile name").fill("Snowy crime")
+    page.get_by_role("button", name="Create the profile").click()
+    page.get_by_label("Add a film that you like").fill("frago")
+    page.get_by_role("button", name="Fargo 1996").click()
+    first = page.locator("#results .card").first
+    title = first.locator(".card-title").inner_text()
+    first.get_by_role("button", name="Save").click()
+    expect(page.locator("#saved")).to_contain_text(title)
+    page.reload()
+    expect(page.locator("#saved")).to_contain_text(title)
+    expect(page.locator("#results .card")).to_have_count(24)
+
+
+def test_an_editor_links_films_by_autocomplete(page):
+    sign_in(page)
+    page.goto("/admin/catalog/link/add/")
+    for field, typed, title in (("source", "amelie", "Amélie (2001)"), ("target", "matrix, the", "The Matrix (1999)")):
+        page.locator(f".field-{field} .select2-selection").click()
+        page.locator(".select2-container--open .select2-search__field").fill(typed)
+        page.get_by_role("option", name=title).click()
+    page.get_by_role("button", name="Save", exact=True).click()
+    expect(page.locator(".messagelist")).to_contain_text("Amélie (2001) → The Matrix (1999)")

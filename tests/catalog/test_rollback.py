@@ -1,0 +1,77 @@
+import pytest
+
+from profiles.models import Profile
+from recex.catalog.importing import journal, services
+from recex.catalog.importing.recovery import settle
+from recex.catalog.models import Film, Import
+from similarity.snapshot import take_snapshot
+from tests.helpers import contents, film, records
+
+CHANGES = {
+    "films": (
+        "id,title,year,plot,directors,director_ids,genres,countries,other_ids\n"
+        "fargo,Fargo,1997,Changed.,J. Coen|Someone New,joel-coen|,Western,Canada,f2\n"
+        "new,New,2020,,Someone New,,Western|Crime,,\n"
+    ),
+    "links": "source,target,kind\nfargo,new,close\nfargo,blood,creative\n",
+    "grades": "reader,film,grade,time\nr9,new,like,\nr1,fargo,seen,2020-01-02 03:04:05\n",
+}
+
+
+def run_import(after_batch):
+    def progress(step, done, total):
+        if step == "Writing":
+            after_batch(done, total)
+
+    services.import_records("changes", records(**CHANGES), progress=progress)
+
+
+def test_an_interruption_after_any_batch_leaves_the_catalogue_as_it_was(catalogue, monkeypatch):
+    monkeypatch.setattr(journal, "BATCH", 1)
+    before = contents()
+    for stop_at in range(1, 100):
+
+        def interrupt(done, total, stop_at=stop_at):
+            if done == stop_at:
+                raise KeyboardInterrupt
+
+        try:
+            run_import(interrupt)
+        except KeyboardInterrupt:
+            assert contents() == before
+        else:
+            break
+    assert stop_at > 15
+    assert contents() != before
+
+
+def test_the_space_never_sees_a_partial_import(catalogue):
+    snapshots = []
+    run_import(lambda done, total: snapshots.append(take_snapshot()))
+    assert set(snapshots) == {None}
+    assert len(take_snapshot().keys) == 13
+
+
+def test_rolling_back_keeps_what_people_did_meanwhile(catalogue, member, monkeypatch):
+    def die_at_the_end(done, total):
+        if done == total:
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(services, "abandon", lambda run: None)
+        run_import(die_at_the_end)
+    Film.objects.filter(public_id="fargo").update(plot="An editor's.")
+    Profile.objects.create(owner=member.user, name="Mine").saved.create(film=film("new"))
+    settle()
+    assert (film("fargo").year, film("fargo").plot) == (1996, "An editor's.")
+    assert film("new").saves.count() == 1
+    assert Import.objects.latest("pk").state == "rolled back"
+
+
+def test_a_colliding_edit_rolls_the_import_back(catalogue):
+    def collide(done, total):
+        Film.objects.get_or_create(public_id="new", defaults={"title": "An editor's"})
+
+    with pytest.raises(services.Collided):
+        run_import(collide)
+    assert (film("fargo").year, film("new").title) == (1996, "An editor's")

@@ -1,0 +1,63 @@
+import io
+from pathlib import Path
+
+from django.core.management import call_command
+
+from recex.catalog.formats.native import read_records
+from recex.catalog.importing.services import import_records
+from recex.catalog.models import Alias, Country, Credit, Film, Genre, Grade, Link, Person, Reader
+from recex.console import no_progress
+
+SMALL = {path.stem: path.read_text() for path in (Path(__file__).parent / "data" / "small").glob("*.csv")}
+
+
+def records(**files):
+    return [record for name, text in files.items() for record in read_records(f"{name}.csv", text, no_progress)]
+
+
+def load(dry_run=False, **files):
+    """Import texts as if they were files called NAME.csv."""
+    return import_records("a test", records(**files), dry_run=dry_run)
+
+
+def write_files(folder, **files):
+    folder.mkdir(exist_ok=True)
+    for name, text in files.items():
+        (folder / f"{name}.csv").write_text(text)
+    return folder
+
+
+def film(public_id):
+    return Film.objects.get(public_id=public_id)
+
+
+def key(public_id):
+    return film(public_id).pk
+
+
+def command(*arguments):
+    output = io.StringIO()
+    call_command(*map(str, arguments), stdout=output)
+    return output.getvalue()
+
+
+def contents():
+    """Everything in the catalogue, without database keys."""
+    fields = [field.name for field in Film._meta.concrete_fields if field.name != "id"]
+    tables = {
+        "films": Film.objects.values_list(*fields),
+        "aliases": Alias.objects.values_list("film__public_id", "public_id"),
+        "film genres": Film.genres.through.objects.values_list("film__public_id", "genre__name"),
+        "film countries": Film.countries.through.objects.values_list("film__public_id", "country__name"),
+        "credits": Credit.objects.values_list("film__public_id", "role", "billing", "person__public_id"),
+        "people": Person.objects.values_list("public_id", "name"),
+        "links": Link.objects.values_list("source__public_id", "target__public_id", "kind", "weight", "starter"),
+        "grades": Grade.objects.values_list("reader__name", "film__public_id", "value", "rating", "time"),
+        **{model.__name__: model.objects.values_list("name") for model in (Genre, Country, Reader)},
+    }
+    return {name: set(rows) for name, rows in tables.items()}
+
+
+def wipe():
+    for model in (Film, Person, Genre, Country, Reader):
+        model.objects.all().delete()
