@@ -24,7 +24,7 @@ if settings.REDIS_URL:
 else:
     _folder = str(settings.HOME / "broker")
     app.conf.update(
-        broker_url="filesystem://",
+        broker_url="filesystem://localhost",
         broker_transport="recex.jobs.transport:FolderTransport",
         broker_transport_options={
             "data_folder_in": _folder,

@@ -1,5 +1,6 @@
 """The `recex` command: Django's management commands, on a prepared database and with one-line failures."""
 
+import io
 import os
 import sys
 from importlib.metadata import version
@@ -59,6 +60,8 @@ def main() -> None:
 
 def run(command: str, arguments: list[str]) -> None:
     configure()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A title must not crash a terminal that lacks its letters.
     if command in get_commands() and command not in UNPREPARED and not {"-h", "--help"} & set(arguments):
         prepare_database()
     execute_from_command_line(["recex", command, *arguments])

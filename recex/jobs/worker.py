@@ -5,9 +5,11 @@ import os
 import socket
 import threading
 import time
+import warnings
 from collections.abc import Callable
 from functools import partial
 
+from celery.exceptions import SecurityWarning
 from django.db import close_old_connections, connection
 
 from recex.celery import app
@@ -36,8 +38,8 @@ def run_worker() -> None:
     stop = threading.Event()
     watch = threading.Thread(target=_keep_watch, args=(name, stop), daemon=True)
     watch.start()
-    # Celery's warning about root concerns pickled messages, which this app never accepts.
-    os.environ.setdefault("C_FORCE_ROOT", "1")
+    # That warning concerns pickled messages, which this app never accepts.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
     try:
         app.Worker(
             hostname=f"recex@{name}",

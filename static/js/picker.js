@@ -36,3 +36,9 @@ document.addEventListener("htmx:afterSettle", () => document.querySelectorAll(".
 document.addEventListener("click", (event) => {
   for (const picker of document.querySelectorAll(".picker")) if (!picker.contains(event.target)) close(picker);
 });
+
+// htmx misses the pressed button when that was added to the page after its form.
+document.addEventListener("htmx:configRequest", ({ detail }) => {
+  const button = detail.triggeringEvent?.submitter;
+  if (button?.name) detail.parameters[button.name] = button.value;
+});

@@ -3,6 +3,7 @@
 import gzip
 import zipfile
 from dataclasses import replace
+from datetime import UTC, datetime
 
 import pytest
 from hypothesis import given
@@ -94,6 +95,14 @@ def test_utf_8_is_never_taken_for_anything_else(text):
         (cells.runtime, "0", None),
         (cells.imdb_id, "https://www.imdb.com/title/tt0116282/", "tt0116282"),
         (cells.weight, "2,5", 2.5),
+        (cells.weight, "1.250,5", 1250.5),
+        (cells.weight, "1,250.5", 1250.5),
+        (cells.weight, "1.125", 1.125),
+        (cells.runtime, "9.8E+01", 98),
+        (cells.time, "9/24/2018 2:27 PM", datetime(2018, 9, 24, 14, 27, tzinfo=UTC)),
+        (cells.time, "24.09.2018", datetime(2018, 9, 24, tzinfo=UTC)),
+        (cells.time, "2018/01/02", datetime(2018, 1, 2, tzinfo=UTC)),
+        (cells.time, "2 Jan 2018 01:00 +0100", datetime(2018, 1, 2, tzinfo=UTC)),
     ],
 )
 def test_cells(parse, cell, value):
@@ -106,6 +115,9 @@ def test_cells(parse, cell, value):
         (cells.weight, "1,234"),
         (cells.weight, "inf"),
         (cells.time, "01/02/2024"),
+        (cells.time, "March"),
+        (cells.time, "43367.6"),
+        (cells.outside_id, "1.23E+06"),
         (cells.year, "95"),
         (cells.web_address, "javascript:alert(1)"),
         (cells.public_id, ".."),

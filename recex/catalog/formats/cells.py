@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping
 from datetime import UTC, datetime
 from typing import TypeVar
 
+from dateutil import parser as dates
 from django.core.exceptions import ValidationError
 
 from recex.catalog import validators as valid
@@ -15,8 +16,9 @@ T = TypeVar("T")
 # What exports and people write where they have no value. Only cells that are not free text are read this way.
 BLANKS = frozenset({"", "-", "–", "—", "?", "\\n", "n/a", "#n/a", "na", "n.d.", "nan", "none", "null", "unknown"})
 
-_WHOLE = re.compile(r"(\d{1,10})(?:[.,]0{1,2})?|([1-9]\d{0,2}(?:[,. '’]\d{3}){1,3})", re.ASCII)
-_DECIMAL = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?", re.ASCII | re.IGNORECASE)
+_GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
+_DECIMAL = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?", re.IGNORECASE)
+_ONE_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _YEAR = re.compile(r"(?:ca?\.? ?|circa )?[(\[]?(\d{4})(?:[.,]0+|\?|-\d\d-\d\d(?:[ T][\d:]+)?)?[)\]]?", re.ASCII)
 _MINUTES = re.compile(r"(.+?) ?(?:m|min|mins|minutes)\.?", re.IGNORECASE)
 _HOURS = re.compile(r"(\d{1,3}) ?h(?: ?(\d\d?))?", re.ASCII | re.IGNORECASE)
@@ -84,6 +86,8 @@ def runtime(cell: str) -> int | None:
 
 @optional
 def outside_id(cell: str) -> int | None:
+    if "e" in cell.lower() and cell[0].isdigit():
+        raise BadCell("may have lost digits to a spreadsheet. Format that column as text.")
     return _whole(cell, 0, valid.MAX_NUMBER) or None
 
 
@@ -102,12 +106,11 @@ def web_address(cell: str) -> str:
 
 @optional
 def decimal(cell: str) -> float:
-    cell = cell.replace("−", "-")
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", cell):
+    if not _ONE_MARK.fullmatch(cell):
+        return _number(cell)
+    if "," in cell:
         raise BadCell(f"could be {cell.replace(',', '')} or {cell.replace(',', '.')}. Write one of those.")
-    if len(cell) > 40 or not _DECIMAL.fullmatch(cell):
-        raise BadCell("is not a number.")
-    return float(cell.replace(",", "."))
+    return float(cell)
 
 
 def weight(cell: str) -> float | None:
@@ -119,22 +122,46 @@ def weight(cell: str) -> float | None:
 
 @optional
 def time(cell: str) -> datetime:
-    """ISO 8601, in UTC unless it says otherwise, or seconds since 1970."""
+    """A date in any unambiguous spelling, in UTC unless it says otherwise, or seconds since 1970."""
     try:
         if re.fullmatch(r"\d{9,10}(\.0+)?", cell):
             return datetime.fromtimestamp(float(cell), UTC)
-        moment = datetime.fromisoformat(cell)
+        moment = datetime.fromisoformat(cell) if re.match(r"\d{4}-\d\d-\d\d(?!.*[AP]M|.*UTC)", cell) else _spelt(cell)
         return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
-    except (ValueError, OverflowError):
-        raise BadCell("is not written as 2018-09-24, 2018-09-24 14:27:30 or seconds since 1970.") from None
+    except (ValueError, ArithmeticError):
+        raise BadCell("is not a date that can be read in only one way. Write it as 2018-09-24 14:27:30.") from None
+
+
+def _spelt(cell: str) -> datetime:
+    """Read it twice, with opposite assumptions about whatever it leaves open."""
+
+    def known_zone(name: str | None, offset: int | None) -> int | None:
+        if name and offset is None:
+            raise ValueError(name)
+        return offset
+
+    day_first = not cell[:4].isdigit()
+    one = dates.parse(cell[:60], default=datetime(2000, 1, 1), tzinfos=known_zone)  # noqa: DTZ001
+    other = dates.parse(cell[:60], default=datetime(2004, 3, 3), tzinfos=known_zone, dayfirst=day_first)  # noqa: DTZ001
+    if one != other or str(one.year) not in cell:
+        raise ValueError(cell)
+    return one
+
+
+def _number(cell: str) -> float:
+    """Digits may be grouped in thousands, and the decimal mark may be a comma."""
+    if match := _GROUPED.fullmatch(cell := cell.replace("−", "-")):
+        cell = match[1].replace(match[2], "") + (match[3] or "")
+    if len(cell) > 40 or not _DECIMAL.fullmatch(cell):
+        raise BadCell("is not a number.")
+    return float(cell.replace(",", "."))
 
 
 def _whole(cell: str, low: int, high: int) -> int:
-    if match := _WHOLE.fullmatch(cell):
-        value = int(match[1] or re.sub(r"\D", "", match[2]))
-        if low <= value <= high:
-            return value
-    raise BadCell(f"is not a whole number from {low} to {high}.")
+    value = _number(cell)
+    if not (value.is_integer() and low <= value <= high):
+        raise BadCell(f"is not a whole number from {low} to {high}.")
+    return int(value)
 
 
 def _at_most(length: int, text: str) -> str:
