@@ -60,6 +60,7 @@ TEMPLATES = [
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
                 "recex.catalog.context.starter_notice",
+                "recex.extensions.staff_navigation",
             ]
         },
     }

@@ -1,6 +1,7 @@
 """What this app registers once Django has loaded."""
 
 from recex.catalog.management.base import REBUILD_JOB
+from recex.extensions import StaffLink, staff_links
 from recex.jobs import registry
 from recex.server import health
 from similarity import rebuild
@@ -8,3 +9,4 @@ from similarity import rebuild
 registry.handlers[REBUILD_JOB] = rebuild.rebuild
 registry.watchers.append(rebuild.Watcher())
 health.checks.append(rebuild.health)
+staff_links.append(StaffLink("Status", "status", lambda user: user.is_staff))

@@ -10,6 +10,7 @@ from recex.catalog.models import Alias, Film
 from recex.catalog.queries import film_details
 from recex.catalog.revisions import current_revision
 from recex.catalog.starter.services import starter_is_present
+from recex.extensions import film_panels
 from recex.jobs import queries as jobs
 from recex.jobs.services import enqueue
 from similarity.query import Query
@@ -27,6 +28,7 @@ def film(request: HttpRequest, public_id: str) -> HttpResponse:
         "film": found,
         "card": film_cards([found.pk])[0],
         "recommendations": recommend_if_ready(Query((found.pk,)), MORE_LIKE_THIS),
+        "panels": [panel(request, found) for panel in film_panels],
     }
     return render(request, "similarity/film.html", context | film_details(found))
 
