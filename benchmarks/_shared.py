@@ -7,7 +7,8 @@ from pathlib import Path
 
 from recex.catalog.importing.services import import_records, read_paths
 from recex.catalog.models import Film, Import, Person
-from similarity.snapshot import Snapshot, take_snapshot
+from similarity.engine.snapshot import Snapshot
+from similarity.snapshot import read_snapshot
 
 
 def load_catalogue(folder: Path) -> Snapshot:
@@ -17,9 +18,7 @@ def load_catalogue(folder: Path) -> Snapshot:
         Film.objects.all().delete()
         Person.objects.all().delete()
         import_records(folder.name, read_paths([folder]))
-    snapshot = take_snapshot()
-    assert snapshot is not None
-    return snapshot
+    return read_snapshot()
 
 
 def race(runners: Mapping[str, Callable[[], object]], rounds: int) -> dict[str, float]:

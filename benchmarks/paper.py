@@ -33,6 +33,6 @@ def top_tens(units: Array, seeds: Array) -> list[set[int]]:
     placed, tens = np.asarray(units.any(axis=1)), []
     for seed in seeds:
         scores = cosines(units, placed, np.array([seed]))
-        scores[seed] = np.nan
+        scores[seed] = -np.inf
         tens.append(set(best_first(scores, 10).tolist()))
     return tens

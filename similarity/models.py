@@ -11,6 +11,8 @@ class StoredSpace(models.Model):
     layout = models.CharField(max_length=500)
     recipe = models.JSONField()
     revision = models.BigIntegerField()
+    # The catalogue's counters for everything but links. While they stand, a rebuild reuses most of this space.
+    kept_revisions = models.JSONField(default=list)
     # False while its chunks are being written.
     ready = models.BooleanField(default=False)
     films = models.IntegerField()

@@ -1,31 +1,151 @@
-"""A query as the parameters of an address, the same for pages and the API."""
+"""A query as named text parameters: the same for addresses, the API and the command line."""
+
+import math
+from collections.abc import Callable, Mapping
+from typing import Any
 
 from django.core.exceptions import BadRequest
-from django.http import QueryDict
+from django.utils.datastructures import MultiValueDict
 
+from recex.catalog.models import Country, Genre
 from recex.catalog.queries import film_keys
-from similarity.query import DEFAULT_METHOD, METHODS, Query
+from recex.catalog.validators import FIRST_YEAR, LAST_YEAR, MAX_RUNTIME
+from similarity.engine.algebra import TABLE_4, Table
+from similarity.modules import aspects, installed
+from similarity.query import DEFAULT_METHOD, DEFAULT_WEIGHT, MAX_WEIGHT, Filters, Query
+from similarity.ranking import methods
 
 DEFAULT_RESULTS = 24
 MAX_RESULTS = 1000
 MAX_FILMS = 500
+MAX_TAGS = 50
+
+Parameters = MultiValueDict[str, str]
+Pairs = list[tuple[str, str]]
+
+RANGES = {
+    "year_from": (FIRST_YEAR, LAST_YEAR),
+    "year_to": (FIRST_YEAR, LAST_YEAR),
+    "runtime_from": (1, MAX_RUNTIME),
+    "runtime_to": (1, MAX_RUNTIME),
+}
+# Parameter -> field of `Filters`, and the model whose names it holds.
+TAGS: dict[str, tuple[str, type[Genre | Country]]] = {
+    "with_genre": ("genres", Genre),
+    "without_genre": ("without_genres", Genre),
+    "country": ("countries", Country),
+}
 
 
-def read_query(parameters: QueryDict) -> tuple[Query, list[str]]:
-    """The query, and the ids in it that name no film. Anything malformed raises `BadRequest`."""
-    likes, dislikes = (list(dict.fromkeys(filter(None, parameters.getlist(name)))) for name in ("like", "dislike"))
-    if len(likes) + len(dislikes) > MAX_FILMS:
-        raise BadRequest(f"An address can name at most {MAX_FILMS} films.")
+def read_query(
+    parameters: Parameters, resolve: Callable[[list[str]], Mapping[str, int]] = film_keys, most: int = MAX_FILMS
+) -> tuple[Query, list[str]]:
+    """The query, and the names in it that `resolve` does not know. Anything malformed raises `BadRequest`."""
+    likes, dislikes, skips = (_values(parameters, name) for name in ("like", "dislike", "skip"))
+    if len(named := likes + dislikes + skips) > most:
+        raise BadRequest(f"A query can name at most {most} films.")
+    why = [_read_why(value) for value in _values(parameters, "why")]
+    keys = resolve(named + [film for film, _ in why])
+    liked, disliked, skipped = (
+        tuple(dict.fromkeys(keys[one] for one in ids if one in keys)) for ids in (likes, dislikes, skips)
+    )
+    if both := [one for one in dislikes if keys.get(one) in liked]:
+        raise BadRequest(f'"{both[0]}" cannot be both liked and disliked.')
+    reasons: dict[int, tuple[str, ...]] = {}
+    for film, aspect in why:
+        if keys.get(film) in liked:
+            reasons[keys[film]] = (*reasons.get(keys[film], ()), aspect)
+        elif film not in likes:
+            raise BadRequest(f'why names "{film}", which is not among the liked films.')
     method = parameters.get("method") or DEFAULT_METHOD
-    if method not in METHODS:
-        raise BadRequest(f"method must be one of: {', '.join(METHODS)}.")
-    keys = film_keys(likes + dislikes)
-    liked, disliked = (tuple(dict.fromkeys(keys[one] for one in ids if one in keys)) for ids in (likes, dislikes))
-    return Query(liked, disliked, method=method), [one for one in likes + dislikes if one not in keys]
+    if method not in methods():
+        raise BadRequest(f"method must be one of: {', '.join(methods())}.")
+    query = Query(
+        liked,
+        disliked,
+        skipped,
+        reasons,
+        read_weights(parameters),
+        read_filters(parameters),
+        method,
+        _read_table(parameters),
+    )
+    return query, [one for one in named if one not in keys]
 
 
-def read_count(parameters: QueryDict) -> int:
-    text = parameters.get("n") or str(DEFAULT_RESULTS)
-    if not (text.isascii() and text.isdigit() and len(text) < 9 and 1 <= int(text) <= MAX_RESULTS):
-        raise BadRequest(f"n must be a whole number from 1 to {MAX_RESULTS}.")
+def write_query(query: Query, ids: Mapping[int, str]) -> Pairs:
+    """The reverse of `read_query`, given the films' public ids. What is at its default is left out."""
+    films = (("like", query.likes), ("dislike", query.dislikes), ("skip", query.leave_out))
+    pairs = [(name, ids[key]) for name, keys in films for key in keys if key in ids]
+    pairs += [("why", f"{ids[key]}:{aspect}") for key, names in query.why.items() if key in ids for aspect in names]
+    pairs += write_steering(query.weights, query.filters)
+    if query.method != DEFAULT_METHOD:
+        pairs.append(("method", query.method))
+    if query.table != TABLE_4:
+        pairs.append(("table", ",".join(f"{value:g}" for value in query.table)))
+    return pairs
+
+
+def write_steering(weights: Mapping[str, float], filters: Filters) -> Pairs:
+    pairs = [(name, f"{value:g}") for name, value in weights.items()]
+    pairs += [(name, str(value)) for name in RANGES if (value := getattr(filters, name))]
+    return pairs + [(name, value) for name, (field, _) in TAGS.items() for value in getattr(filters, field)]
+
+
+def read_count(parameters: Parameters) -> int:
+    return _whole(parameters, "n", 1, MAX_RESULTS) or DEFAULT_RESULTS
+
+
+def read_weights(parameters: Parameters) -> dict[str, float]:
+    weights = {}
+    for name in installed():
+        try:
+            value = float(parameters.get(name) or DEFAULT_WEIGHT)
+        except ValueError:
+            value = math.nan
+        if not 0 <= value <= MAX_WEIGHT:
+            raise BadRequest(f"{name} must be a number from 0 to {MAX_WEIGHT}.")
+        if value != DEFAULT_WEIGHT:
+            weights[name] = value
+    return weights
+
+
+def read_filters(parameters: Parameters) -> Filters:
+    found: dict[str, Any] = {name: _whole(parameters, name, *limits) for name, limits in RANGES.items()}
+    for low, high in (("year_from", "year_to"), ("runtime_from", "runtime_to")):
+        if found[low] and found[high] and found[low] > found[high]:
+            found[low], found[high] = found[high], found[low]
+    for name, (field, model) in TAGS.items():
+        if len(values := _values(parameters, name)) > MAX_TAGS:
+            raise BadRequest(f"{name} can be given at most {MAX_TAGS} times.")
+        known = {one.casefold(): one for one in model.objects.values_list("name", flat=True)} if values else {}
+        if unknown := [value for value in values if value.casefold() not in known]:
+            raise BadRequest(f'The catalogue has no {model._meta.verbose_name} called "{unknown[0]}".')
+        found[field] = tuple(dict.fromkeys(known[value.casefold()] for value in values))
+    return Filters(**found)
+
+
+def _values(parameters: Parameters, name: str) -> list[str]:
+    return list(dict.fromkeys(filter(None, parameters.getlist(name))))
+
+
+def _whole(parameters: Parameters, name: str, low: int, high: int) -> int | None:
+    if not (text := (parameters.get(name) or "").strip()):
+        return None
+    if not (text.isascii() and text.isdigit() and len(text) < 9 and low <= int(text) <= high):
+        raise BadRequest(f"{name} must be a whole number from {low} to {high}.")
     return int(text)
+
+
+def _read_why(value: str) -> tuple[str, str]:
+    film, _, aspect = value.rpartition(":")
+    if not film or aspect not in (names := [one.name for one in aspects()]):
+        raise BadRequest(f"why must be a film, a colon and one of: {', '.join(names)}.")
+    return film, aspect
+
+
+def _read_table(parameters: Parameters) -> Table:
+    try:
+        return Table.parse(parameters.get("table") or "4")
+    except ValueError as error:
+        raise BadRequest(str(error)) from None

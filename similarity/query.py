@@ -1,9 +1,25 @@
 """What somebody asks for, and what `rank` answers. Films are database keys."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 
-METHODS = ("raw", "paper")
-DEFAULT_METHOD = "paper"
+from similarity.engine.algebra import TABLE_4, Table
+
+DEFAULT_METHOD = "explorer"
+DEFAULT_WEIGHT, MAX_WEIGHT = 5, 10
+
+
+@dataclass(frozen=True)
+class Filters:
+    """A film must pass all of these. It fails one for which it lacks the field, `without_genres` aside."""
+
+    year_from: int | None = None
+    year_to: int | None = None
+    runtime_from: int | None = None
+    runtime_to: int | None = None
+    genres: tuple[str, ...] = ()  # any of them
+    without_genres: tuple[str, ...] = ()
+    countries: tuple[str, ...] = ()  # any of them
 
 
 @dataclass(frozen=True)
@@ -11,7 +27,17 @@ class Query:
     likes: tuple[int, ...] = ()
     dislikes: tuple[int, ...] = ()
     leave_out: tuple[int, ...] = ()
+    # The names of the aspects for which a liked film is liked.
+    why: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    # Slider positions by module; one that is absent is at the default.
+    weights: Mapping[str, float] = field(default_factory=dict)
+    filters: Filters = field(default_factory=Filters)
     method: str = DEFAULT_METHOD
+    table: Table = TABLE_4
+    # The queries of others who must like the results too. Only `explorer` weighs their tastes.
+    companions: tuple["Query", ...] = ()
+    # Set for a companion whose films no reason may name.
+    private: bool = False
 
 
 @dataclass(slots=True)
@@ -21,5 +47,5 @@ class Result:
     key: int
     public_id: str
     score: float
-    parts: dict[str, float]
-    reason: str
+    parts: dict[str, float] = field(default_factory=dict)
+    reason: str = ""

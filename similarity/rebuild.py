@@ -3,21 +3,31 @@
 import math
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
+
+from django.conf import settings
 
 from recex.catalog.importing.recovery import import_is_unfinished, settle
 from recex.catalog.management.base import REBUILD_JOB
 from recex.catalog.revisions import current_revision
+from recex.db.reading import consistent_read
 from recex.jobs.queries import is_due
 from recex.jobs.services import enqueue
+from similarity.building import build_arrays, relink
 from similarity.engine.paper import PaperConfig
-from similarity.snapshot import take_snapshot
-from similarity.space import build_arrays, site_recipe
-from similarity.store import publish, ready_spaces
+from similarity.modules import installed
+from similarity.snapshot import read_links, read_snapshot
+from similarity.store import current_space, publish, ready_spaces
 
 # Seconds without an edit that end a burst, and the longest that an endless burst may hold a rebuild back.
 QUIET = 1.5
 PATIENCE = 30
+
+
+def site_recipe() -> dict[str, Any]:
+    """The settings on which a space depends."""
+    return {"paper": settings.PAPER, "modules": list(installed())}
 
 
 def is_current() -> bool:
@@ -26,24 +36,34 @@ def is_current() -> bool:
 
 
 def rebuild(cold: bool = False) -> None:
-    """The job. Unless `cold`, it does nothing when the space is current."""
-    if is_current() and not cold:
-        return
-    snapshot = None
-    while snapshot is None:
+    """The job. Unless `cold`, it reuses what it can of the last space, and does nothing when that is current."""
+    while not try_rebuild(cold):
         settle()
-        started = time.perf_counter()
-        snapshot = take_snapshot()
-    recipe = site_recipe()
-    arrays = build_arrays(snapshot, PaperConfig(**recipe))
-    publish(
-        arrays,
-        recipe=recipe,
-        revision=snapshot.revision,
-        films=len(snapshot.keys),
-        links=len(snapshot.links.source),
-        seconds=time.perf_counter() - started,
-    )
+
+
+def try_rebuild(cold: bool) -> bool:
+    """False if an import is partly written."""
+    started, recipe = time.perf_counter(), site_recipe()
+    with consistent_read():
+        if import_is_unfinished():
+            return False
+        if is_current() and not cold:
+            return True
+        revision, last = current_revision(), ready_spaces().first()
+        kept = [revision.films, revision.credits, revision.grades]
+        if last and not cold and (last.kept_revisions, last.recipe) == (kept, recipe):
+            space = current_space()
+            build = partial(relink, space.arrays, read_links(space.keys))
+        else:
+            build = partial(build_arrays, read_snapshot())
+    arrays = build(PaperConfig(**recipe["paper"]))
+    facts = {
+        "films": len(arrays["vectors"]),
+        "links": len(arrays["links.data"]),
+        "seconds": time.perf_counter() - started,
+    }
+    publish(arrays, recipe=recipe, revision=revision.number, kept_revisions=kept, **facts)
+    return True
 
 
 def health() -> tuple[bool, dict[str, Any]]:

@@ -1,52 +1,68 @@
 """The space: immutable arrays from which every recommendation is computed."""
 
 from collections.abc import Iterable
-from dataclasses import asdict
-from typing import Any
+from functools import cached_property
 
 import numpy as np
-from django.conf import settings
 
-from similarity.engine import paper
-from similarity.engine.arrays import Array, Arrays, Strings, pack_sparse, pack_strings, unpack_sparse
-from similarity.snapshot import Snapshot
+from similarity.building import KEPT
+from similarity.engine.arrays import Array, Arrays, Strings, locate, section, unpack_sparse
+from similarity.engine.linear import entries
+from similarity.engine.module import Module
+from similarity.modules import installed
+from similarity.series import instalments
 
-# Change it whenever the arrays' names or meanings change: older spaces are then ignored and rebuilt.
+# Raise it whenever the arrays' names or meanings change: older spaces are then ignored and rebuilt.
 LAYOUT = "1"
 
 
-def site_recipe() -> dict[str, Any]:
-    """The settings on which a space depends."""
-    return asdict(paper.PaperConfig(**settings.PAPER))  # type: ignore[arg-type]
+class TagIndex:
+    """Genres or countries, for filters."""
 
+    def __init__(self, name: str, arrays: Arrays) -> None:
+        self._films = unpack_sparse(name, arrays)
+        self.names = list(Strings(f"{name}.names", arrays))
+        self._rows = {name.casefold(): at for at, name in enumerate(self.names)}
 
-def build_arrays(snapshot: Snapshot, config: paper.PaperConfig) -> Arrays:
-    films = len(snapshot.keys)
-    units = paper.unit_vectors(paper.film_vectors(snapshot.links, films, config))
-    return {
-        "keys": snapshot.keys,
-        **pack_strings("ids", snapshot.public_ids),
-        **pack_strings("titles", snapshot.titles),
-        **pack_sparse("links", snapshot.links.by_strength(films)),
-        "paper.units": units,
-        "paper.placed": np.asarray(units.any(axis=1)),
-    }
+    def films_with_any(self, names: Iterable[str]) -> Array:
+        rows = np.array([self._rows[key] for name in names if (key := name.casefold()) in self._rows], int)
+        found = np.zeros(self._films.shape[1], bool)
+        found[entries(self._films, rows)[1]] = True
+        return found
 
 
 class Space:
     def __init__(self, arrays: Arrays) -> None:
         self.arrays = arrays
-        self.keys = arrays["keys"]
-        self.ids = Strings("ids", arrays)
-        self.titles = Strings("titles", arrays)
+        kept = section(KEPT, arrays)
+        self.keys, self.years, self.runtimes, self.series = (
+            kept[name] for name in ("keys", "years", "runtimes", "series")
+        )
+        self.ids, self.titles = Strings("ids", kept), Strings("titles", kept)
+        self.genres, self.countries = TagIndex("genres", kept), TagIndex("countries", kept)
         self.links = unpack_sparse("links", arrays)
 
     def __len__(self) -> int:
         return len(self.keys)
 
+    @cached_property
+    def modules(self) -> dict[str, Module]:
+        """The modules that are both installed and built. A newly installed one joins with the next rebuild."""
+        built, opened = set(Strings(f"{KEPT}modules", self.arrays)), {}
+        for name, module in installed().items():
+            if name in built:
+                own = section(f"{KEPT}module.{name}.", self.arrays) | section(f"module.{name}.", self.arrays)
+                opened[name] = module(own, self.arrays["vectors"], self.titles)
+        return opened
+
+    @cached_property
+    def paper_placed(self) -> Array:
+        return np.asarray(self.arrays["paper.units"].any(axis=1))
+
+    @cached_property
+    def instalments(self) -> dict[int, list[int]]:
+        return instalments(self.series, self.years)
+
     def positions(self, keys: Iterable[int]) -> Array:
         """Where films are, in the order given. One that is newer than the space is left out."""
-        wanted = np.fromiter(keys, np.int64)
-        found = np.searchsorted(self.keys, wanted)
-        inside = found < len(self.keys)
-        return found[inside][self.keys[found[inside]] == wanted[inside]]
+        return locate(self.keys, keys)

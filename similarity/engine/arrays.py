@@ -1,6 +1,6 @@
 """Sparse matrices and text as plain named arrays, which can be stored and memory-mapped."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 import numpy as np
@@ -12,10 +12,11 @@ Arrays = dict[str, Array]
 
 
 def pack_sparse(name: str, matrix: csr_array) -> Arrays:
+    index = np.int32 if max(matrix.nnz, *matrix.shape) < 2**31 else np.int64
     return {
-        f"{name}.data": matrix.data,
-        f"{name}.indices": matrix.indices,
-        f"{name}.indptr": matrix.indptr,
+        f"{name}.data": matrix.data.astype(np.float32, copy=False),
+        f"{name}.indices": matrix.indices.astype(index, copy=False),
+        f"{name}.indptr": matrix.indptr.astype(index, copy=False),
         f"{name}.shape": np.array(matrix.shape),
     }
 
@@ -39,22 +40,35 @@ class Strings:
     def __init__(self, name: str, arrays: Mapping[str, Array]) -> None:
         self._bytes, self._starts = arrays[f"{name}.bytes"], arrays[f"{name}.starts"]
 
+    def __len__(self) -> int:
+        return len(self._starts) - 1
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self.__getitem__, range(len(self)))
+
     def __getitem__(self, at: int) -> str:
         return self._bytes[self._starts[at] : self._starts[at + 1]].tobytes().decode()
 
 
-def row_entries(matrix: csr_array, rows: Array) -> tuple[Array, Array]:
-    """For each entry of the given rows, in order: which of `rows` it is in, and its place in `data` and `indices`."""
-    starts = matrix.indptr[rows]
-    counts = matrix.indptr[rows + 1] - starts
-    owners = np.repeat(np.arange(len(rows)), counts)
-    return owners, np.arange(len(owners)) + (starts - (np.cumsum(counts) - counts))[owners]
+def prefixed(prefix: str, arrays: Arrays) -> Arrays:
+    return {prefix + name: array for name, array in arrays.items()}
+
+
+def section(prefix: str, arrays: Arrays) -> Arrays:
+    """The reverse of `prefixed`."""
+    return {name.removeprefix(prefix): array for name, array in arrays.items() if name.startswith(prefix)}
+
+
+def locate(keys: Array, wanted: Iterable[int]) -> Array:
+    """Where the wanted values stand in the sorted `keys`, in the order given. One that is absent is left out."""
+    values = np.fromiter(wanted, np.int64)
+    found = np.searchsorted(keys, values)
+    inside = found < len(keys)
+    return found[inside][keys[found[inside]] == values[inside]]
 
 
 def best_first(scores: Array, n: int) -> Array:
-    """Positions of the n highest scores. NaN means "cannot score" and is left out; ties go to the lower position."""
-    candidates = np.flatnonzero(~np.isnan(scores))
-    if len(candidates) > n:
-        values = scores[candidates]
-        candidates = candidates[values >= np.partition(values, -n)[-n]]
-    return candidates[np.argsort(-scores[candidates], kind="stable")[:n]]
+    """Positions of the n highest scores. -inf means "cannot score" and is left out; ties go to the lower position."""
+    cut = np.partition(scores, -n)[-n] if 0 < n < len(scores) else -np.inf
+    chosen = np.flatnonzero(scores >= cut if cut > -np.inf else scores > cut)
+    return chosen[np.argsort(-scores[chosen], kind="stable")[:n]]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from similarity.engine.arrays import Array, row_entries
+from similarity.engine.arrays import Array
+from similarity.engine.linear import entries
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,14 @@ class Links:
     def matrix(self, films: int, close: float, creative: float) -> csr_array:
         """Films × films; cell (i, j) is the value of the link from i to j."""
         return csr_array((self.values(close, creative), (self.source, self.target)), shape=(films, films))
+
+    def undirected(self, films: int) -> csr_array:
+        """Films × films, symmetric. A pair takes the root of its stronger direction, scaled to a mean of 1."""
+        directed = self.matrix(films, 2, 1)
+        graph = directed.maximum(directed.T).astype(np.float32).sqrt()
+        if graph.nnz:
+            graph.data /= graph.data.mean()
+        return graph
 
     def by_strength(self, films: int) -> csr_array:
         """Like `matrix` with 2 and 1, but each row lists its strongest links first, and equal ones as stored."""
@@ -42,9 +51,9 @@ def follow_links(links: csr_array, seeds: Array, allowed: Array, n: int) -> tupl
     parents[seeds] = seeds
     found, frontier = seeds[:0], seeds
     while len(frontier) and len(found) < n:
-        owners, entries = row_entries(links, frontier)
-        order = np.argsort(-links.data[entries], kind="stable")
-        targets, sources = links.indices[entries[order]], frontier[owners[order]]
+        owners, targets, values = entries(links, frontier)
+        order = np.argsort(-values, kind="stable")
+        targets, sources = targets[order], frontier[owners[order]]
         first = np.sort(np.unique(targets, return_index=True)[1])
         first = first[parents[targets[first]] < 0]
         frontier = targets[first]

@@ -72,12 +72,12 @@ def unit_vectors(vectors: Array) -> Array:
 
 
 def cosines(units: Array, placed: Array, seeds: Array) -> Array:
-    """Each film's cosine with the mean of the seeds' unit vectors; NaN where either has no place."""
+    """Each film's cosine with the mean of the seeds' unit vectors; -inf where either has no place."""
     mean = units[seeds].sum(axis=0)
     length = np.linalg.norm(mean)
     if length < 1e-6:
-        return np.full(len(units), np.nan, np.float32)
-    return np.where(placed, units @ (mean / length), np.float32(np.nan))
+        return np.full(len(units), -np.inf, np.float32)
+    return np.where(placed, units @ (mean / length), np.float32(-np.inf))
 
 
 def _largest_singular(block: csr_array, k: int) -> tuple[Array, Array]:

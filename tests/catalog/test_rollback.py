@@ -4,7 +4,8 @@ from profiles.models import Profile
 from recex.catalog.importing import journal, services
 from recex.catalog.importing.recovery import settle
 from recex.catalog.models import Film, Import
-from similarity.snapshot import take_snapshot
+from similarity.rebuild import try_rebuild
+from similarity.store import current_space
 from tests.helpers import contents, film, records
 
 CHANGES = {
@@ -46,10 +47,11 @@ def test_an_interruption_after_any_batch_leaves_the_catalogue_as_it_was(catalogu
 
 
 def test_the_space_never_sees_a_partial_import(catalogue):
-    snapshots = []
-    run_import(lambda done, total: snapshots.append(take_snapshot()))
-    assert set(snapshots) == {None}
-    assert len(take_snapshot().keys) == 13
+    built = []
+    run_import(lambda done, total: built.append(try_rebuild(cold=True)))
+    assert set(built) == {False}
+    assert try_rebuild(cold=True)
+    assert len(current_space()) == 13
 
 
 def test_rolling_back_keeps_what_people_did_meanwhile(catalogue, member, monkeypatch):

@@ -36,7 +36,7 @@ def test_a_link_added_in_the_admin_changes_the_recommendations(site):
         "added successfully" in site.submit("/admin/catalog/link/add/", source=source, target=target, kind="close")[1]
     )
     assert wait_for(lambda: site.recommended("like=amelie&method=paper"))[0] == "matrix"
-    assert site.recommended("like=amelie")[0] == "matrix"
+    assert "matrix" in site.recommended("like=amelie&n=3")
 
     # A burst, each edit in a transaction of its own and none through a model's save().
     edits = (

@@ -90,8 +90,8 @@ def test_films_outside_the_kept_dimensions_get_no_score():
     clique = [(a, b) for a in range(5) for b in range(5) if a != b]
     units = unit_vectors(film_vectors(links_of([*clique, (5, 6)]), 8, PaperConfig(k=1)))
     placed = units.any(axis=1)
-    assert np.isnan(cosines(units, placed, np.array([0]))).tolist() == [False] * 5 + [True] * 3
-    assert np.isnan(cosines(units, placed, np.array([5, 7]))).all()
+    assert np.isinf(cosines(units, placed, np.array([0]))).tolist() == [False] * 5 + [True] * 3
+    assert np.isinf(cosines(units, placed, np.array([5, 7]))).all()
 
 
 def test_noise_is_not_normalised():

@@ -4,14 +4,15 @@ import pytest
 from django.conf import settings as site_settings
 from django.db.models import F
 
-from recex.catalog.models import Film, Link
+from recex.catalog.models import Credit, Film, Genre, Grade, Link
 from recex.jobs.models import Job
 from recex.jobs.services import JobFailed, run_inline, run_queued
+from similarity import modules, store
 from similarity import rebuild as rebuilding
-from similarity import store
 from similarity.models import StoredSpace
+from similarity.people import PeopleModule
 from similarity.rebuild import Watcher, is_current, rebuild
-from tests.helpers import command
+from tests.helpers import command, load
 
 
 class Worker:
@@ -130,3 +131,31 @@ def test_old_spaces_are_pruned(catalogue):
         assert "12 films and 12 links" in command("rebuild")
     assert StoredSpace.objects.count() == 2
     assert len(list((site_settings.HOME / "spaces").iterdir())) <= 3
+
+
+def test_a_link_edit_reads_nothing_but_links_and_other_edits_read_everything(space, monkeypatch):
+    reads, read = [], rebuilding.read_snapshot
+    monkeypatch.setattr(rebuilding, "read_snapshot", lambda: (reads.append(1), read())[1])
+    Link.objects.filter(source__public_id="fargo").delete()
+    rebuild()
+    assert (len(reads), store.current_space().links.nnz) == (0, 9)
+    for model in (Credit, Grade, Genre):
+        model.objects.earliest("pk").delete()
+        rebuild()
+    assert len(reads) == 3
+
+
+def test_a_module_can_be_added_and_removed(catalogue, client, monkeypatch):
+    class Writers(PeopleModule):
+        name, label, weight, role, plural, credit = "writers", "Writers", 1.0, "writer", "writers", "Written by"
+
+    load(films="id,title,writers\nfargo,Fargo,Pen Name\namelie,Amélie,Pen Name\n")
+    rebuild()
+    monkeypatch.setattr(modules, "_registered", modules._registered | {"writers": Writers})
+    del modules._registered["actors"]
+    monkeypatch.setattr(store, "_loaded", None)
+    assert client.get("/api/v1/recommendations?like=fargo").status_code == 200
+    Worker().work(1)
+    first = client.get("/api/v1/recommendations?like=fargo&writers=10").json()["results"][0]
+    assert first["reason"] == "Written by Pen Name, like Fargo"
+    assert "actors" not in first["parts"]

@@ -6,9 +6,11 @@ import pytest
 from django.core.management import CommandError
 
 from recex.catalog.models import Film
-from similarity.query import METHODS
+from similarity.ranking import methods
 from similarity.rebuild import rebuild
 from tests.helpers import command, load
+
+METHODS = [method for method in methods() if method != "karlgren"]
 
 
 def ids(client, query):
@@ -49,7 +51,9 @@ def test_seeds_and_dislikes_never_come_back(space, client, method):
 def test_tiny_catalogues(db, client, method, films, links):
     load(films="id,title\n" + "".join(f"{one},{one}\n" for one in films), links="source,target\n" + links)
     rebuild()
-    assert ids(client, f"like=a&method={method}") == (["b"] if links else [])
+    # Only the explorer fills the list with films that nothing ties to the seed.
+    expected = list(films[1:]) if method == "explorer" else ["b"]
+    assert ids(client, f"like=a&method={method}") == (expected if links else [])
 
 
 def test_an_empty_catalogue_serves(db, client):
@@ -69,7 +73,7 @@ def test_a_stale_space_skips_deleted_films_and_copes_with_new_ones(space, client
     assert client.get("/films/new").status_code == 200
 
 
-@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("method", methods())
 def test_the_api_and_the_command_agree(space, client, method):
     reply = client.get(f"/api/v1/recommendations?like=fargo&like=alien&n=3&method={method}").json()
     printed = command(
@@ -108,6 +112,14 @@ def test_trec_runs(catalogue, tmp_path):
         ("like=fargo&n=1000000000", 400),
         ("like=fargo&n=²", 400),
         ("like=fargo&method=magic", 400),
+        ("like=fargo&director=nan", 400),
+        ("like=fargo&director=11", 400),
+        ("like=fargo&dislike=fargo", 400),
+        ("like=fargo&why=fargo:mood", 400),
+        ("like=fargo&why=alien:stars", 400),
+        ("like=fargo&with_genre=Polka", 400),
+        ("like=fargo&year_from=soon", 400),
+        ("like=fargo&table=1,2", 400),
         ("like=%00", 400),
         pytest.param("&".join(f"like={n}" for n in range(10_000)), 400, id="ten thousand seeds"),
     ],

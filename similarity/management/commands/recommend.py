@@ -1,11 +1,14 @@
 import json
+import sys
 from argparse import ArgumentParser
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import BadRequest
 from django.core.management.base import CommandError
+from django.utils.datastructures import MultiValueDict
 from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
@@ -19,9 +22,10 @@ from recex.catalog.queries import film_keys
 from recex.catalog.search import NoSuchFilm, find_film
 from recex.catalog.text import tidy
 from recex.console import say
-from similarity.parameters import DEFAULT_RESULTS
-from similarity.query import DEFAULT_METHOD, METHODS, Query
-from similarity.ranking import rank
+from similarity.modules import aspects, installed
+from similarity.parameters import DEFAULT_RESULTS, RANGES, TAGS, read_query
+from similarity.query import DEFAULT_METHOD, Query
+from similarity.ranking import methods, rank
 from similarity.rebuild import is_current
 from similarity.recommendations import recommend
 from similarity.store import current_space, ready_spaces
@@ -38,7 +42,17 @@ class Command(CatalogueCommand):
         seeds.add_argument("--like", **films)
         seeds.add_argument("--queries", type=Path, metavar="FILE", help="one query a line: film ids joined by +")
         parser.add_argument("--dislike", **films)
-        parser.add_argument("--method", choices=METHODS, default=DEFAULT_METHOD)
+        parser.add_argument("--skip", help="films to leave out", **films)
+        parser.add_argument("--method", choices=methods(), default=DEFAULT_METHOD)
+        many: dict[str, Any] = {"action": "append", "default": []}
+        reasons = ", ".join(aspect.name for aspect in aspects())
+        parser.add_argument("--why", metavar="FILM:REASON", help=f"why a film is liked: {reasons}", **many)
+        parser.add_argument("--weight", metavar="NAME=W", help=f"0 to 10, for {', '.join(installed())}", **many)
+        parser.add_argument("--table", help="the readers' algebra: 4, 5, or four numbers")
+        for name in RANGES:
+            parser.add_argument(f"--{name.replace('_', '-')}", metavar="N")
+        for name in TAGS:
+            parser.add_argument(f"--{name.replace('_', '-')}", metavar="NAME", **many)
         parser.add_argument("-n", type=int, default=DEFAULT_RESULTS, help="how many films for each query")
         parser.add_argument("--format", choices=["table", "json", "trec"], default="table")
 
@@ -48,9 +62,9 @@ class Command(CatalogueCommand):
         if not Film.objects.exists():
             raise CommandError("The catalogue is empty. `recex import` fills it; `recex serve` loads a starter.")
         try:
-            base = Query(dislikes=tuple(map(find_film, options["dislike"])), method=options["method"])
-            seeds = read_queries(options["queries"]) if options["queries"] else named_query(options["like"])
-        except (NoSuchFilm, Unreadable) as error:
+            base = read_options(options)
+            seeds = read_queries(options["queries"]) if options["queries"] else {query_name(base): base.likes}
+        except (BadRequest, NoSuchFilm, Unreadable) as error:
             raise CommandError(error) from None
         queries = {name: replace(base, likes=likes) for name, likes in seeds.items()}
         # While an import is being written, the last good space answers.
@@ -80,10 +94,20 @@ class Command(CatalogueCommand):
                 say(f"The method {query.method} finds nothing for {name}.")
 
 
-def named_query(names: list[str]) -> dict[str, tuple[int, ...]]:
-    likes = tuple(dict.fromkeys(map(find_film, names)))
-    ids = dict(Film.objects.filter(pk__in=likes).values_list("pk", "public_id"))
-    return {"+".join(ids[key] for key in likes): likes}
+def read_options(options: dict[str, Any]) -> Query:
+    parameters = MultiValueDict({name: options[name] for name in ("like", "dislike", "skip", "why", *TAGS)})
+    parameters.update({name: options[name] for name in ("method", "table", *RANGES) if options[name]})
+    for weight in options["weight"]:
+        name, _, value = weight.partition("=")
+        if name not in installed() or not value:
+            raise BadRequest(f"--weight takes NAME=W, where NAME is one of: {', '.join(installed())}.")
+        parameters[name] = value
+    return read_query(parameters, lambda names: {name: find_film(name) for name in names}, most=sys.maxsize)[0]
+
+
+def query_name(query: Query) -> str:
+    ids = dict(Film.objects.filter(pk__in=query.likes).values_list("pk", "public_id"))
+    return "+".join(ids[key] for key in query.likes)
 
 
 def read_queries(path: Path) -> dict[str, tuple[int, ...]]:

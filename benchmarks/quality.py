@@ -1,0 +1,40 @@
+"""Precision of each method, and of the explorer rebuilt without each signal."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from benchmarks._keys import score
+from benchmarks._shared import load_catalogue
+from similarity.building import build_arrays
+from similarity.engine.links import Links
+from similarity.engine.paper import PaperConfig
+from similarity.engine.snapshot import Grades
+from similarity.modules import installed
+from similarity.space import Space
+
+
+def run(data: Path) -> None:
+    def show(name: str, space: Space, keys: tuple[str, ...], method: str = "explorer") -> None:
+        figures = {key: score(space, data / "keys" / f"{key}.csv", method, skip_linked=key == "anime") for key in keys}
+        print(f"{name:26}", *(f"{key} {ap5:.3f} (variety {variety:.2f})  " for key, (ap5, variety) in figures.items()))
+
+    anime = Space(build_arrays(load_catalogue(data / "anime"), PaperConfig()))
+    snapshot, keys = load_catalogue(data / "films"), ("redial", "reddit")
+    space = Space(build_arrays(snapshot, PaperConfig()))
+    for method in ("raw", "paper", "explorer"):
+        show(method, space, keys, method)
+        show("", anime, ("anime",), method)
+    show("karlgren", space, keys, "karlgren")
+    none = np.zeros(0, int)
+    for name, lacking in {
+        "links": replace(snapshot, links=Links(none, none, none > 0, none * 1.0)),
+        "grades": replace(snapshot, grades=Grades(none, none, none)),
+        "years": replace(snapshot, years=snapshot.years * 0),
+        "countries": replace(snapshot, countries=snapshot.countries._replace(films=snapshot.countries.films[:, :0])),
+    }.items():
+        show(f"without {name}", Space(build_arrays(lacking, PaperConfig())), keys)
+    for name in [name for name in installed() if name != "links"]:
+        others = [module for module in installed().values() if module.name != name]
+        show(f"without the module {name}", Space(build_arrays(snapshot, PaperConfig(), others)), keys)

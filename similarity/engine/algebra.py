@@ -1,0 +1,78 @@
+"""Karlgren's recommendation algebra (1994): proximity(a, b) is the sum over readers of grade(a) ⊗ grade(b)."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from similarity.engine.arrays import Array
+from similarity.engine.linear import F32, mix_rows
+from similarity.engine.snapshot import Grades
+
+LARGEST_VALUE = 1000
+
+
+class Table(NamedTuple):
+    """The ⊗ of the paper's Table 3, named by the first item's grade and then the second's. With a 0 it is always 0."""
+
+    like_like: float
+    like_dislike: float
+    dislike_like: float
+    dislike_dislike: float
+
+    @classmethod
+    def parse(cls, text: str) -> "Table":
+        """Read "4" or "5" for the paper's tables, or four numbers row by row, as in "1,-1,-0.5,0.5"."""
+        text = text.strip().lower().replace("−", "-")
+        if named := {"4": TABLE_4, "5": TABLE_5}.get(text.removeprefix("table").strip(" -_")):
+            return named
+        try:
+            values = [float(value) for value in text.replace(",", " ").split()]
+        except ValueError:
+            values = []
+        if len(values) != 4 or not all(math.isfinite(value) and abs(value) <= LARGEST_VALUE for value in values):
+            raise ValueError(f"A table is 4, 5, or four numbers up to {LARGEST_VALUE} for ++, +−, −+ and −−.")
+        return cls(*values)
+
+    def matrix(self) -> Array:
+        return np.reshape(self, (2, 2)).astype(float)
+
+
+TABLE_4 = Table(1, 0, 0, 0)
+TABLE_5 = Table(1, -1, -0.5, 0.5)
+
+
+@dataclass(frozen=True)
+class Opinions:
+    """Two matrices of ones, items × readers. No operation forms an items × items matrix."""
+
+    likes: csr_array
+    dislikes: csr_array
+
+    @classmethod
+    def of(cls, grades: Grades, items: int) -> "Opinions":
+        shape = items, int(grades.reader.max(initial=-1)) + 1
+
+        def ones(chosen: Array) -> csr_array:
+            return csr_array((np.ones(chosen.sum(), F32), (grades.film[chosen], grades.reader[chosen])), shape=shape)
+
+        return cls(ones(grades.value == 1), ones(grades.value == -1))
+
+    def voices(self, items: Array, weights: Array, table: Table) -> Array:
+        """(2, readers): given the weighted items, what a reader's + and a reader's − for another item are worth."""
+        grades = np.stack([mix_rows(self.likes, items, weights), mix_rows(self.dislikes, items, weights)])
+        return table.matrix().T.astype(weights.dtype) @ grades
+
+    def votes(self, voices: Array) -> Array:
+        """(items,): the voices added up over each item's readers."""
+        total = np.zeros(self.likes.shape[0], voices.dtype)
+        for grades, voice in zip((self.likes, self.dislikes), voices, strict=True):
+            if voice.any():
+                total += grades @ voice
+        return total
+
+    def proximity(self, items: Array, table: Table) -> Array:
+        """(items,): the paper's plain sums from the given items to every item, added over the given ones."""
+        return self.votes(self.voices(items, np.ones(len(items)), table))

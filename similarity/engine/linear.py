@@ -1,0 +1,95 @@
+"""Small operations on sparse matrices and vectors, in float32.
+
+Those that take rows read the index arrays directly: for a few short rows, SciPy's indexing costs more than the work.
+"""
+
+import numpy as np
+from scipy.sparse import coo_array, csr_array
+
+from similarity.engine.arrays import Array
+
+F32 = np.float32
+TINY = 1e-12
+
+
+def scaled(matrix: csr_array, rows: Array | None = None, columns: Array | None = None) -> csr_array:
+    data = matrix.data.astype(F32)
+    if rows is not None:
+        data *= np.repeat(rows.astype(F32), np.diff(matrix.indptr))
+    if columns is not None:
+        data *= columns.astype(F32)[matrix.indices]
+    return csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def squares(matrix: csr_array, axis: int) -> Array:
+    return np.asarray(matrix.power(2).sum(axis=1) if axis else matrix.power(2).sum(axis=0))
+
+
+def unit_rows(matrix: csr_array) -> csr_array:
+    return scaled(matrix, rows=(squares(matrix, axis=1) + TINY) ** -0.5)
+
+
+def unit(vectors: Array) -> Array:
+    """Scale along the last axis to length 1; zero stays zero."""
+    return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + F32(TINY))[..., None]
+
+
+def row_counts(matrix: csr_array) -> Array:
+    return np.diff(matrix.indptr)
+
+
+def column_counts(matrix: csr_array) -> Array:
+    return np.bincount(matrix.indices, minlength=matrix.shape[1])
+
+
+def has_row(matrix: csr_array) -> Array:
+    """1 for each row that has an entry, else 0."""
+    return (row_counts(matrix) > 0).astype(F32)
+
+
+def tf_idf(matrix: csr_array) -> csr_array:
+    rarity = np.log((matrix.shape[0] + 1) / np.maximum(column_counts(matrix), 1))
+    return unit_rows(scaled(matrix, columns=rarity))
+
+
+def row(matrix: csr_array, index: int) -> tuple[Array, Array]:
+    """One row's columns and values."""
+    span = slice(matrix.indptr[index], matrix.indptr[index + 1])
+    return matrix.indices[span], matrix.data[span]
+
+
+def entries(matrix: csr_array, rows: Array) -> tuple[Array, Array, Array]:
+    """For each entry of the given rows, in order: which of `rows` it is in, its column and its value."""
+    starts = matrix.indptr[rows]
+    sizes = matrix.indptr[rows + 1] - starts
+    owners = np.repeat(np.arange(len(rows)), sizes)
+    at = np.arange(len(owners)) + (starts - sizes.cumsum() + sizes)[owners]
+    return owners, matrix.indices[at], matrix.data[at]
+
+
+def mix_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
+    """weights @ matrix[rows], dense, in the type of `weights`."""
+    owners, columns, values = entries(matrix, rows)
+    return np.bincount(columns, values * weights[owners], matrix.shape[1]).astype(weights.dtype)
+
+
+def strongest_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
+    """For each column, the one of `rows` with the largest weighted entry there, or -1."""
+    owners, columns, values = entries(matrix, rows)
+    values = values * weights[owners]
+    largest = np.zeros(matrix.shape[1], values.dtype)
+    np.maximum.at(largest, columns, values)
+    wins = values == largest[columns]
+    winners = np.full(matrix.shape[1], -1, np.int32)
+    np.maximum.at(winners, columns[wins], rows[owners[wins]].astype(np.int32))
+    return winners
+
+
+class Flat:
+    """A matrix as a list of entries, which multiplies a vector faster when its rows are very short."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        self._entries: coo_array = matrix.tocoo(copy=False)
+
+    def __matmul__(self, vector: Array) -> Array:
+        return np.atleast_1d(self._entries @ vector)  # SciPy gives a scalar for a matrix of one row.

@@ -1,0 +1,154 @@
+"""The `explorer` method: a weighted sum of the modules' scores."""
+
+from collections.abc import Callable
+from functools import cache, cached_property
+
+import numpy as np
+
+from similarity.engine import arranging
+from similarity.engine.arrays import Array, best_first
+from similarity.engine.linear import F32, TINY
+from similarity.engine.module import Evidence, Explainer, Seeds
+from similarity.filtering import allowed_films
+from similarity.query import DEFAULT_WEIGHT, Query, Result
+from similarity.space import Space
+
+SLIDER_RANGE = 30.0  # 10 on a slider is this many times 5
+DISLIKE_PUSH = 0.4  # the dislikes together, against the likes together
+ASPECT_UP, ASPECT_DOWN = 12.0, 0.5  # a seed's weight in the modules that its reasons name, and in the rest
+LEAST_HAPPY = 0.7  # in company, this much of a score is that of whoever likes the film least
+NO_REASON = "Little in the catalogue ties it to your films"
+
+
+def slider(position: float) -> float:
+    """0 is off, 5 is 1, and 10 is `SLIDER_RANGE`."""
+    return SLIDER_RANGE ** (position / DEFAULT_WEIGHT - 1) if position > 0 else 0.0
+
+
+class Taste:
+    """One person's likes, dislikes and weights, scored on every film. `parts` omits weights of 0."""
+
+    def __init__(self, space: Space, query: Query) -> None:
+        self.space, self.query = space, query
+        self.liked = Seeds.even(space.positions(query.likes), query.table)
+        disliked = Seeds.even(space.positions(query.dislikes), query.table)
+        self.seeds: dict[str, Seeds] = {}
+        self.parts: dict[str, Array] = {}
+        # The modules to which the person has given more than their usual weight.
+        self.raised: set[str] = set()
+        self.explainer: Callable[[str], Explainer] = cache(lambda name: space.modules[name].explainer(self.seeds[name]))
+        for name, module in space.modules.items() if len(self.liked.films) else ():
+            if weight := slider(query.weights.get(name, DEFAULT_WEIGHT)):
+                self.seeds[name], emphasis = self._weighed(name)
+                self.parts[name] = module.score(self.seeds[name]) * F32(module.weight * weight * emphasis)
+                if module.seeded and len(disliked.films):
+                    self.parts[name] -= module.score(disliked) * F32(module.weight * weight * DISLIKE_PUSH)
+                if weight * emphasis > 1.001:
+                    self.raised.add(name)
+
+    def _weighed(self, name: str) -> tuple[Seeds, float]:
+        """The liked films as a module weighs them, and what their reasons multiply its part by."""
+        module = self.space.modules[name]
+        if not (self.query.why and module.seeded):
+            return self.liked, 1.0
+        aspect, why = module.aspect and module.aspect.name, self.query.why
+        factors = [
+            1 if not why.get(key) else ASPECT_UP if aspect in why[key] else ASPECT_DOWN
+            for key in self.space.keys[self.liked.films].tolist()
+        ]
+        weights = self.liked.weights * np.array(factors, F32)
+        return self.liked._replace(weights=weights / weights.sum()), float(weights.sum())
+
+    def evidence(self, film: int) -> Evidence | None:
+        """That of the part which tells most. A part that is not positive is no reason."""
+        best, most = None, 0.0
+        shares = [(part.item(film) * self.space.modules[name].telling, name) for name, part in self.parts.items()]
+        for share, name in sorted(shares, reverse=True):
+            if share <= most:
+                break
+            if (found := self.explainer(name)(film)) and share * found.strength > most:
+                best, most = found, share * found.strength
+        return best
+
+
+class Blend:
+    """A query's score for every film, in parts: one taste's, or a compromise between several."""
+
+    def __init__(self, space: Space, query: Query) -> None:
+        self.space, self.allowed = space, allowed_films(space, query)
+        self.tastes = [taste for one in (query, *query.companions) if (taste := Taste(space, one)).parts]
+        self.parts = self.tastes[0].parts if len(self.tastes) == 1 else self._compromise()
+        total = self._sum(self.parts)
+        # Where every part is 0 everywhere, the catalogue knows nothing that bears on the query.
+        self.scores = np.where(self.allowed, total, F32(-np.inf)) if total.any() else np.full(len(space), -np.inf)
+
+    def top(self, n: int, explain: bool = True) -> list[Result]:
+        space = self.space
+        # The margin lets the scores of moved films, too, be the same whatever n is.
+        order = best_first(self.scores, n + arranging.WINDOW).tolist()
+        if not order:
+            return []
+        order = arranging.spread_groups(order, self._groupings())
+        if len(self.tastes) == 1:
+            traits = [found for name in self.parts if (found := space.modules[name].traits) is not None]
+            order = arranging.serve_minorities(order, self.scores, self.tastes[0].liked.films, traits)
+        order = arranging.start_at_the_beginning(order, space.series, space.instalments, self.allowed)
+        scores = arranging.falling_scores(self.scores[order].astype(float))
+        return self.results(order[:n], scores[:n], explain)
+
+    def results(self, films: list[int], scores: Array | None = None, explain: bool = True) -> list[Result]:
+        """With `scores`, each film's parts are stretched in proportion to their size until they add up to it."""
+        space = self.space
+        parts = np.array([part[films] for part in self.parts.values()], float).reshape(len(self.parts), len(films))
+        if scores is None:
+            scores = parts.sum(axis=0)
+        sizes = np.abs(parts) + TINY
+        parts += (scores - parts.sum(axis=0)) * sizes / sizes.sum(axis=0)
+        results = list(map(Result, space.keys[films].tolist(), map(space.ids.__getitem__, films), scores.tolist()))
+        if explain:
+            for result, film, own in zip(results, films, parts.T.tolist(), strict=True):
+                result.parts, result.reason = dict(zip(self.parts, own, strict=True)), self._reason(film)
+        return results
+
+    def path(self, film: int) -> tuple[int, ...]:
+        """The films along the links from a seed to this one, if there is a short way."""
+        for taste in self._speakers:
+            if (found := self.space.modules["links"].explainer(taste.liked)(film)) and found.path:
+                return found.path
+        return ()
+
+    @cached_property
+    def _speakers(self) -> list[Taste]:
+        return [taste for taste in self.tastes if not taste.query.private]
+
+    def _reason(self, film: int) -> str:
+        texts = [found.text for taste in self._speakers[:2] if (found := taste.evidence(film))]
+        return ". ".join(dict.fromkeys(texts)) or NO_REASON
+
+    def _groupings(self) -> list[Array]:
+        """What must not crowd a screen. Raising a weight asks for more of its groups, and so for whole series."""
+        raised = {name for taste in self.tastes for name in taste.raised}
+        modules = self.space.modules
+        groupings = [
+            groups for name, one in modules.items() if name not in raised and (groups := one.groups) is not None
+        ]
+        return groupings if any(modules[name].favours_series for name in raised) else [*groupings, self.space.series]
+
+    def _sum(self, parts: dict[str, Array]) -> Array:
+        return sum(parts.values(), np.zeros(len(self.space), F32))
+
+    def _compromise(self) -> dict[str, Array]:
+        """Each taste is scaled so that its first page scores 1, and a film counts mostly by the least pleased."""
+        if not self.tastes:
+            return {}
+        totals = np.array([self._sum(taste.parts) for taste in self.tastes])
+        scales = 1 / (
+            np.abs(np.sort(totals * self.allowed)[:, -arranging.PAGE :]).mean(axis=1, keepdims=True) + F32(1e-6)
+        )
+        least = (totals * scales).argmin(axis=0) == np.arange(len(totals))[:, None]
+        shares = (scales * (LEAST_HAPPY * least + (1 - LEAST_HAPPY) / len(totals))).astype(F32)
+        parts: dict[str, Array] = {}
+        for taste, share in zip(self.tastes, shares, strict=True):
+            for name, part in taste.parts.items():
+                parts[name] = parts.get(name, 0) + part * share
+        return parts

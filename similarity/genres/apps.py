@@ -1,0 +1,6 @@
+from similarity import modules
+
+
+class GenresConfig(modules.ModuleConfig):
+    name = "similarity.genres"
+    module_class = "Genres"
