@@ -39,7 +39,7 @@ services:
   web:
     <<: *recex
     command: ["recex", "serve", "--host", "0.0.0.0", "--port", "8000", "--no-worker", "--processes", "2"]
-    ports: ["${RECEX_BIND:-127.0.0.1}:8000:8000"]
+    ports: ["${RECEX_BIND:-127.0.0.1}:${RECEX_PORT:-8000}:8000"]
     volumes: ["web:/data", "secrets:/secrets:ro"]
     healthcheck:
       test: ["CMD", "python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/healthz')"]

@@ -63,5 +63,5 @@ def run(data: Path) -> None:
     space, graded = current_space(), snapshot.keys[np.unique(snapshot.grades.film)]
     for count in (1, 10, 2000):
         queries = cycle([Query(tuple(rng.choice(graded, count, replace=False).tolist())) for _ in range(100)])
-        seconds = race({"rank": lambda queries=queries: rank(space, next(queries), 24)}, rounds=100)["rank"]  # type: ignore[misc]
+        seconds = race({"rank": lambda queries=queries: rank(space, next(queries), 24)}, rounds=100)["rank"]
         print(f"Ranking {count:,} seeds with reasons: {1000 * seconds:.1f} ms")

@@ -17,6 +17,7 @@ from recex.catalog.models import GradeValue
 from recex.catalog.queries import film_keys
 from recex.catalog.search import search_films
 from recex.catalog.text import tidy
+from recex.extensions import home_panels, profile_panels
 from similarity.parameters import DEFAULT_RESULTS, read_count, read_query
 from similarity.recommendations import recommend_if_ready
 
@@ -24,7 +25,11 @@ SUGGESTIONS = 8
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    return render(request, "profiles/home.html", {"films": queries.well_known_films(12)})
+    return render(
+        request,
+        "profiles/home.html",
+        {"films": queries.well_known_films(12), "panels": [panel(request) for panel in home_panels]},
+    )
 
 
 def explore(request: HttpRequest) -> HttpResponse:
@@ -106,7 +111,11 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     form = ProfileForm(request.POST if request.method == "POST" else None, instance=_own_profile(request, pk))
     if form.is_valid():
         return redirect(form.save())
-    return render(request, "profiles/settings.html", {"profile": found, "form": form})
+    return render(
+        request,
+        "profiles/settings.html",
+        {"profile": found, "form": form, "panels": [panel(request, found) for panel in profile_panels]},
+    )
 
 
 def _own_profile(request: HttpRequest, pk: int) -> Profile:

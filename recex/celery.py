@@ -2,6 +2,7 @@
 
 from celery import Celery
 from django.conf import settings
+from kombu.exceptions import OperationalError
 
 app = Celery("recex", fixups=[])
 app.conf.update(
@@ -33,3 +34,13 @@ else:
             "polling_interval": 0.05,
         },
     )
+
+
+def broker_failure() -> str:
+    """Why the broker cannot be reached, or nothing if it can."""
+    try:
+        with app.connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except OperationalError as error:
+        return str(error)
+    return ""

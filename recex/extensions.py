@@ -15,6 +15,10 @@ class StaffLink(NamedTuple):
 # Each takes the request and a film, and returns safe HTML for that film's page, or nothing.
 film_panels: list[Callable[[HttpRequest, Any], str]] = []
 
+# Likewise for the home page, under its search box, and for a profile's settings page, given the profile.
+home_panels: list[Callable[[HttpRequest], str]] = []
+profile_panels: list[Callable[[HttpRequest, Any], str]] = []
+
 staff_links: list[StaffLink] = [StaffLink("Admin", "admin:index", lambda user: user.is_staff)]
 
 

@@ -16,3 +16,4 @@ urlpatterns = [
     path("admin/", admin.site.urls),
 ]
 handler400 = "recex.server.errors.bad_request"
+handler404 = "recex.server.errors.not_found"

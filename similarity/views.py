@@ -10,6 +10,7 @@ from recex.catalog.models import Alias, Film
 from recex.catalog.queries import film_details
 from recex.catalog.revisions import current_revision
 from recex.catalog.starter.services import starter_is_present
+from recex.celery import broker_failure
 from recex.extensions import film_panels
 from recex.jobs import queries as jobs
 from recex.jobs.services import enqueue
@@ -47,6 +48,7 @@ def status(request: HttpRequest) -> HttpResponse:
         "stale": space is None or space.revision != current_revision().number,
         "rebuilding": jobs.is_pending(REBUILD_JOB),
         "worker": jobs.worker_is_alive(),
+        "broker_failure": broker_failure(),
         "failure": jobs.last_failed(REBUILD_JOB),
         "starter": starter_is_present(),
     }

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 import numpy as np
+from numpy.dtypes import StringDType
 from numpy.typing import NDArray
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -16,18 +17,25 @@ from recex.catalog.text import ARTICLES, fold_title
 TitleRow = tuple[int, str, str, int | None, int]
 
 MAX_WORDS = 12
-# How well a typed word matches a word of a title.
-EXACT, PREFIX, ONE_TYPO, TWO_TYPOS = 1.0, 0.85, 0.55, 0.35
+# How well a typed word matches a word of a title, or the film's year.
+EXACT, PREFIX, YEAR, ONE_TYPO, TWO_TYPOS = 1.0, 0.85, 0.7, 0.55, 0.35
 # What else adds to a title's score.
-WHOLE_TITLE, COVERAGE, POPULARITY, OTHER_TITLE = 0.35, 0.3, 0.07, -0.05
+WHOLE_TITLE, BEGINNING, ARTICLE_TOO, COVERAGE, POPULARITY, OTHER_TITLE = 0.25, 0.25, 0.15, 0.2, 0.08, -0.1
+# With fewer entries found than this, any word may be a typo.
+FEW = 4
 
-NUMERALS = {"ii": "2", "iii": "3", "iv": "4", "two": "2", "three": "3"}
+_NUMBERS = [
+    "i ii iii iv v vi vii viii ix x xi xii xiii",
+    "one two three four five six seven eight nine ten eleven twelve thirteen",
+]
+NUMERALS = {word: str(number) for words in _NUMBERS for number, word in enumerate(words.split(), 1)}
+del NUMERALS["i"]
 
 
-def _words(text: str) -> list[str]:
-    """Folded words, without a leading article."""
+def _split(text: str) -> tuple[str, list[str]]:
+    """A leading article, if there is one, and the other folded words."""
     words = fold_title(text).split()
-    return words[1:] if len(words) > 1 and words[0] in ARTICLES else words
+    return (words[0], words[1:]) if len(words) > 1 and words[0] in ARTICLES else ("", words)
 
 
 class TitleIndex:
@@ -37,16 +45,18 @@ class TitleIndex:
         postings: dict[str, list[int]] = defaultdict(list)
         self._whole: dict[str, list[int]] = defaultdict(list)
         films: list[int] = []
-        lengths, priors, others = [], [], []
+        lengths, priors, others, beginnings, articles = [], [], [], [], []
         for pk, title, other_titles, year, popularity in rows:
             for number, name in enumerate([title, *other_titles.splitlines()]):
-                words = _words(name)
+                article, words = _split(name)
                 joined = "".join(words)
-                for term in {*words, *(NUMERALS[word] for word in words if word in NUMERALS), joined}:
+                for term in {article, *words, *(NUMERALS[word] for word in words if word in NUMERALS), joined} - {""}:
                     postings[term].append(len(films))
                 if year:
                     postings[f"@{year}"].append(len(films))
                 self._whole[joined].append(len(films))
+                beginnings.append(" ".join(words))
+                articles.append(article)
                 films.append(pk)
                 lengths.append(len(joined) or 1)
                 priors.append(popularity)
@@ -54,25 +64,30 @@ class TitleIndex:
         self._terms = sorted(postings)
         self._entries = np.fromiter(chain.from_iterable(map(postings.__getitem__, self._terms)), np.int32)
         self._starts = np.cumsum([0, *(len(postings[term]) for term in self._terms)])
+        self._beginnings, self._articles = np.array(beginnings, StringDType()), np.array(articles, StringDType())
         self._films = np.array(films, np.int64)
         self._lengths = np.array(lengths, np.float32)
         self._priors = POPULARITY * np.log1p(np.array(priors, np.float32)) + OTHER_TITLE * np.array(others, np.float32)
 
     def search(self, text: str, limit: int, without: Iterable[int] = ()) -> list[tuple[float, int]]:
         """The best (score, film) pairs, best first."""
-        words = _words(text)[:MAX_WORDS]
-        if not words:
+        article, words = _split(text)
+        if not (words := words[:MAX_WORDS]):
             return []
         joined = "".join(words)
-        quality = self._match_all(words)
+        quality = self._match_all(words, doubt=False)
         if len(words) > 1:
             quality = np.maximum(quality, self._match(joined, typos=False))
+            if np.count_nonzero(quality) < FEW and joined not in self._whole:
+                quality = np.maximum(quality, self._match_all(words, doubt=True))
         found = np.flatnonzero(quality)
         found = found[~np.isin(self._films[found], list(without))]
         titles = [joined, "".join(words[:-1])] if words[-1].isdigit() and len(words[-1]) == 4 else [joined]
         whole = np.isin(found, [entry for title in titles for entry in self._whole.get(title, [])])
         coverage = np.minimum(1, len(joined) / self._lengths[found])
         scores = quality[found] + COVERAGE * coverage + WHOLE_TITLE * whole + self._priors[found]
+        begins = np.strings.startswith(self._beginnings[found], " ".join(words))
+        scores += begins * (BEGINNING + ARTICLE_TOO * (self._articles[found] == article) * bool(article))
         best: dict[int, float] = {}
         for at in np.argsort(-scores, kind="stable"):
             best.setdefault(int(self._films[found[at]]), float(scores[at]))
@@ -82,27 +97,34 @@ class TitleIndex:
 
     def exactly(self, title: str) -> set[int]:
         """The films with this title, give or take accents, punctuation and a leading article."""
-        return {int(self._films[entry]) for entry in self._whole.get("".join(_words(title)), [])}
+        return {int(self._films[entry]) for entry in self._whole.get("".join(_split(title)[1]), [])}
 
-    def _match_all(self, words: list[str]) -> NDArray[np.float32]:
-        """Each entry's mean match over the words. One word in three may be missing, if no entry has them all."""
-        matches = np.array([self._match(word, typos=True) for word in words])
+    def _match_all(self, words: list[str], *, doubt: bool) -> NDArray[np.float32]:
+        """Each entry's mean match over the words. With `doubt`, one word in three may be missing if none has all."""
+        # A word that many titles hold is seldom a typo, and looking for typos is the slow part.
+        matches = np.array(
+            [self._match(word, typos=doubt or (len(word) > 3 and self._is_rare(word))) for word in words]
+        )
         missing = (matches == 0).sum(axis=0)
-        allowed = 0 if (missing == 0).any() else len(words) // 3
+        allowed = len(words) // 3 if doubt and missing.all() else 0
         return np.where(missing <= allowed, matches.mean(axis=0), np.float32(0))
+
+    def _is_rare(self, word: str) -> bool:
+        return len(self._span(*self._beginning_with(word))) < 8
+
+    def _beginning_with(self, word: str) -> tuple[int, int]:
+        return bisect_left(self._terms, word), bisect_left(self._terms, word + "\U0010ffff")
 
     def _match(self, word: str, *, typos: bool) -> NDArray[np.float32]:
         quality = np.zeros(len(self._films), np.float32)
-        first, last = bisect_left(self._terms, word), bisect_left(self._terms, word + "\U0010ffff")
-        # A word that many titles hold is no typo, and looking for typos is the slow part.
-        if typos and len(word) >= 4 and not word.isdigit() and self._starts[last] - self._starts[first] < 8:
-            near = process.extract(word, self._terms, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 7), limit=30)
+        if typos and len(word) > 2 and not word.isdigit():
+            near = process.extract(word, self._terms, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 7), limit=60)
             for _, distance, at in reversed(near):
                 quality[self._span(at, at + 1)] = ONE_TYPO if distance <= 1 else TWO_TYPOS
-        quality[self._span(first, last)] = PREFIX
-        for term in (word, NUMERALS.get(word), f"@{word}"):
+        quality[self._span(*self._beginning_with(word))] = PREFIX
+        for term, value in ((f"@{word}", YEAR), (NUMERALS.get(word), PREFIX), (word, EXACT)):
             if term and (at := bisect_left(self._terms, term)) < len(self._terms) and self._terms[at] == term:
-                quality[self._span(at, at + 1)] = EXACT
+                quality[self._span(at, at + 1)] = value
         return quality
 
     def _span(self, first: int, last: int) -> NDArray[np.int32]:

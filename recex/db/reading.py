@@ -2,24 +2,29 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
 from typing import Any
 
 from django.db import connection
 from django.db.models import QuerySet
 
+_reading = ContextVar("reading", default=False)
+
 
 @contextmanager
 def consistent_read() -> Iterator[None]:
     """Every query in the block sees one moment of the database. Unlike `atomic`, it blocks no writer."""
-    if connection.in_atomic_block:
+    if connection.in_atomic_block or _reading.get():
         yield
         return
     postgresql = connection.vendor == "postgresql"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if postgresql else "BEGIN DEFERRED")
+        entered = _reading.set(True)
         try:
             yield
         finally:
+            _reading.reset(entered)
             cursor.execute("ROLLBACK")
 
 

@@ -33,11 +33,14 @@ def enqueue(name: str, **arguments: Any) -> Job:
     return job
 
 
-def wake_worker(job_id: int) -> None:
+def wake_worker(job_id: int) -> bool:
+    """Whether the broker took the message."""
     try:
         app.send_task(TASK, [job_id], ignore_result=True)
     except (OperationalError, OSError) as error:
-        logger.warning("The broker did not take job %s, which will be sent again: %s", job_id, error)
+        logger.warning("The broker did not take job %s, which a worker will find in the job table: %s", job_id, error)
+        return False
+    return True
 
 
 def run_queued(job_id: int) -> None:

@@ -1,5 +1,6 @@
 """Repairing the job table: lost messages, dead workers and old rows."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db.models.functions import Now
@@ -17,13 +18,15 @@ def beat(worker: str) -> None:
     Heartbeat.objects.update_or_create(worker=worker, defaults={"seen_at": Now()})
 
 
-def sweep() -> None:
+def sweep(run_here: Callable[[int], object]) -> None:
+    """`run_here` starts a job in this worker, for when the broker is down."""
     unfinished = Job.objects.filter(state__in=[Job.State.QUEUED, Job.State.RUNNING])
     for name in set(unfinished.values_list("name", flat=True)):
         with job_lock(name, wait=False) as idle:
             due = _recover(name) if idle else []
         for job_id in due:
-            wake_worker(job_id)
+            if not wake_worker(job_id):
+                run_here(job_id)
 
 
 def prune() -> None:

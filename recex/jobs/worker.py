@@ -58,7 +58,14 @@ def run_worker() -> None:
 
 
 def _keep_watch(name: str, stop: threading.Event) -> None:
-    periods: dict[Callable[[], object], float] = {partial(sweep.beat, name): 3, sweep.sweep: 1, sweep.prune: 3600}
+    def run_here(job_id: int) -> None:
+        threading.Thread(target=run_job, args=(job_id,), daemon=True).start()
+
+    periods: dict[Callable[[], object], float] = {
+        partial(sweep.beat, name): 3,
+        partial(sweep.sweep, run_here): 1,
+        sweep.prune: 3600,
+    }
     periods |= dict.fromkeys(watchers, 0)
     due = dict.fromkeys(periods, 0.0)
     while not stop.wait(TICK):

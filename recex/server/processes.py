@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterable
 from contextlib import suppress
+from multiprocessing import resource_tracker
 from multiprocessing.process import BaseProcess
 from typing import Any
 
@@ -14,13 +15,19 @@ from django.utils.module_loading import import_string
 
 from recex.cli import configure
 
-GRACE_SECONDS = 4
+GRACE_SECONDS = 3
 
 
 def start(function: str, *arguments: Any) -> BaseProcess:
     """Run a function, named by its dotted path, in a fresh interpreter and a process group of its own."""
     child = multiprocessing.get_context("spawn").Process(target=_run, args=(function, arguments))
-    child.start()
+    # Ctrl-C must not reach the child before it has left our process group. It inherits this mask.
+    resource_tracker.ensure_running()
+    signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        child.start()
+    finally:
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
     return child
 
 

@@ -14,7 +14,7 @@ SAME_TIME = 5
 
 
 class Dates(Module):
-    name, label, weight, aspect = "date", "Release date", 0.25, Aspect("era", "When it was made")
+    name, label, weight, aspect = "date", "Release date", 0.4, Aspect("era", "When it was made")
 
     @classmethod
     def features(cls, snapshot: Snapshot) -> Arrays:

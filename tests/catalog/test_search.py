@@ -27,6 +27,10 @@ def found(client, text):
         ("Solaris (2002)", "solaris02"),
         ("solaris 1972", "solaris72"),
         ("солярис", "solaris72"),
+        ("teh matrix", "matrix"),
+        ("smiple plna", "plan"),
+        ("the t", "terminator"),
+        ("7", "seven"),
         ("tt0116282", "fargo"),
     ],
 )

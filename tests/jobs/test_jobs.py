@@ -55,8 +55,8 @@ def test_the_sweep_sends_again_what_was_lost_or_orphaned(woken):
     lost = Job.objects.create(name="note", sent_at=long_ago)
     orphan = Job.objects.create(name="note", state="running", attempts=1)
     hopeless = Job.objects.create(name="note", state="running", attempts=3)
-    sweep.sweep()
-    sweep.sweep()
+    sweep.sweep(pytest.fail)
+    sweep.sweep(pytest.fail)
     assert sorted(woken) == [lost.pk, orphan.pk]
     hopeless.refresh_from_db()
     assert hopeless.state == "failed"
@@ -74,7 +74,7 @@ def test_the_sweep_leaves_a_live_job_alone(woken):
 
     (thread := threading.Thread(target=work)).start()
     holding.wait(30)
-    sweep.sweep()
+    sweep.sweep(pytest.fail)
     finish.set()
     thread.join()
     job.refresh_from_db()

@@ -21,7 +21,7 @@ def make_secrets(folder):
 @pytest.mark.no_database
 def test_only_the_site_is_published_and_only_on_loopback():
     published = {name: service["ports"] for name, service in SERVICES.items() if "ports" in service}
-    assert published == {"web": ["${RECEX_BIND:-127.0.0.1}:8000:8000"]}
+    assert published == {"web": ["${RECEX_BIND:-127.0.0.1}:${RECEX_PORT:-8000}:8000"]}
     for name in ("web", "worker", "postgres", "redis"):
         assert SERVICES[name]["healthcheck"]["test"]
         assert SERVICES[name]["volumes"][0].startswith(f"{name}:")

@@ -130,3 +130,11 @@ def test_an_absent_database_gets_one_line(site):
     (line,) = result.stderr.splitlines()
     assert "the database cannot be used" in line
     assert "hunter2" not in line
+
+
+@pytest.mark.no_database
+def test_a_damaged_database_gets_one_line(site):
+    site.home.mkdir()
+    (site.home / "recex.sqlite3").write_text("not a database" * 100)
+    (line,) = site.run("serve", check=False).stderr.splitlines()
+    assert "the database cannot be used" in line

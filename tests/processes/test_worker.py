@@ -4,7 +4,7 @@ import json
 import signal
 
 from tests.helpers import SMALL, write_files
-from tests.site import wait_for
+from tests.site import free_port, wait_for
 
 # Kills its own process straight after the batch of films has been committed.
 CRASHING_IMPORT = """
@@ -76,3 +76,12 @@ def test_a_worker_rolls_a_killed_import_back(site):
     site.run("worker", "--check")
     assert site.interrupt(worker) in (0, 1)
     assert site.run("worker", "--check", check=False).returncode == 1
+
+
+def test_jobs_run_while_the_broker_is_down(site):
+    site.run("import", write_files(site.folder / "small", **SMALL))
+    site.env["RECEX_REDIS_URL"] = f"redis://127.0.0.1:{free_port()}/0"
+    site.serve()
+    assert "RECEX_REDIS_URL cannot be reached" in site.log
+    site.python("Link.objects.all().delete()")
+    wait_for(lambda: not site.json("/healthz")["stale"])

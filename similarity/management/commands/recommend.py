@@ -15,7 +15,7 @@ from rich.text import Text
 
 from recex.catalog.formats.files import decode
 from recex.catalog.formats.records import Unreadable
-from recex.catalog.importing.recovery import import_is_running
+from recex.catalog.importing.recovery import import_is_running, settle
 from recex.catalog.management.base import CatalogueCommand
 from recex.catalog.models import Film
 from recex.catalog.queries import film_keys
@@ -59,6 +59,8 @@ class Command(CatalogueCommand):
     def handle(self, *args: Any, n: int, **options: Any) -> None:
         if n < 1:
             raise CommandError("-n must be at least 1.")
+        if not import_is_running():
+            settle()
         if not Film.objects.exists():
             raise CommandError("The catalogue is empty. `recex import` fills it; `recex serve` loads a starter.")
         try:

@@ -7,6 +7,7 @@ from argparse import ArgumentParser
 from collections.abc import Callable
 from contextlib import suppress
 from multiprocessing.process import BaseProcess
+from pathlib import Path
 from typing import Any
 
 from django.conf import settings
@@ -16,6 +17,7 @@ from django.urls import reverse
 
 from recex.accounts.first_admin import issue_code
 from recex.catalog.starter.services import load_starter_once
+from recex.celery import broker_failure
 from recex.console import say
 from recex.db.locks import lock
 from recex.db.schema import migrate
@@ -44,6 +46,8 @@ class Command(BaseCommand):
             address = network.claim_address(host, port)
         except network.CannotListen as error:
             raise CommandError(error) from None
+        if cause := broker_failure():
+            say(f"RECEX_REDIS_URL cannot be reached, so jobs will start a few seconds late until it can: {cause}")
         with lock("migrate"):
             migrate()
         load_starter_once()
@@ -69,6 +73,8 @@ class Command(BaseCommand):
                     return
                 if not children["web server"].is_alive():
                     raise CommandError("the web server could not start.")
+            if not is_ready(hosts[0], port):
+                say("There are no recommendations yet: the site is waiting for a worker to build the space.")
             announce([f"http://{host}:{port}" for host in hosts])
             connection.close()
             while not stopping.wait(RESTART_PAUSE):
@@ -78,6 +84,7 @@ class Command(BaseCommand):
                         processes.stop([child])
                         children[name] = starters[name]()
         finally:
+            say("Stopping.")
             processes.stop(children.values())
 
 
@@ -89,7 +96,8 @@ def is_ready(host: str, port: int) -> bool:
 
 def announce(urls: list[str]) -> None:
     say(f"RecEx is running at {urls[0]}  (Ctrl-C stops it; its data folder is {settings.HOME})")
-    for url in urls[1:]:
+    # A container's own address is of no use outside it.
+    for url in [] if Path("/.dockerenv").exists() else urls[1:]:
         say(f"From other devices on your network: {url}")
     if code := issue_code():
         say(f"Create the admin account with this one-time link: {urls[0]}{reverse('setup', args=[code])}")

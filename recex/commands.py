@@ -1,0 +1,47 @@
+"""Running one of Django's management commands, on a prepared database and with one-line failures."""
+
+import io
+import os
+import sys
+
+from django.core.exceptions import ImproperlyConfigured
+from django.core.management import execute_from_command_line, get_commands
+from django.db import Error, OperationalError, connection
+
+from recex.cli import configure
+from recex.db.schema import prepare_database
+
+# These either need no database or manage its schema themselves.
+UNPREPARED = {"check", "diffsettings", "makemigrations", "migrate", "serve", "showmigrations", "sqlmigrate"}
+
+
+def run(command: str, arguments: list[str]) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # A title must not crash a terminal that lacks its letters.
+    try:
+        configure()
+        if command in get_commands() and not {"-h", "--help"} & set(arguments):
+            if command == "serve" or command not in UNPREPARED:
+                _check_database()
+            if command not in UNPREPARED:
+                prepare_database()
+        execute_from_command_line(["recex", command, *arguments])
+    except OperationalError as error:
+        _refuse_database(error)
+    except BrokenPipeError:
+        # The reader of our output has left, as `head` does. Python would complain again on exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except (ImproperlyConfigured, OSError) as error:
+        sys.exit(f"recex: {error}")
+
+
+def _check_database() -> None:
+    try:
+        connection.introspection.table_names()
+    except Error as error:
+        _refuse_database(error)
+
+
+def _refuse_database(error: Exception) -> None:
+    sys.exit(f"recex: the database cannot be used: {' '.join(str(error).split())}")
