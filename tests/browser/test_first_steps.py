@@ -1,16 +1,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.site import PASSWORD
-
 pytestmark = pytest.mark.browser
-
-
-def sign_in(page):
-    page.goto("/sign-in")
-    page.get_by_label("Username").fill("admin")
-    page.get_by_label("Password").fill(PASSWORD)
-    page.get_by_role("button", name="Sign in").click()
 
 
 def test_a_guest_gets_recommendations_for_fargo(page):
@@ -22,8 +13,9 @@ def test_a_guest_gets_recommendations_for_fargo(page):
     expect(page.locator("#results")).to_contain_text("Blood Simple")
 
 
-def test_a_member_makes_a_profile_and_saves_a_film(page):
+def test_a_member_makes_a_profile_and_saves_a_film(page, sign_in):
     sign_in(page)
+    page.goto("/profiles")
     page.get_by_label("Profile name").fill("Snowy crime")
     page.get_by_role("button", name="Create the profile").click()
     page.get_by_label("Add a film that you like").fill("frago")
@@ -37,8 +29,9 @@ def test_a_member_makes_a_profile_and_saves_a_film(page):
     expect(page.locator("#results .card")).to_have_count(24)
 
 
-def test_an_editor_links_films_by_autocomplete(page):
-    sign_in(page)
+@pytest.mark.parametrize("width", [1280])
+def test_an_editor_links_films_by_autocomplete(page, sign_in):
+    sign_in(page, is_staff=True, is_superuser=True)
     page.goto("/admin/catalog/link/add/")
     for field, typed, title in (("source", "amelie", "Amélie (2001)"), ("target", "matrix, the", "The Matrix (1999)")):
         page.locator(f".field-{field} .select2-selection").click()
