@@ -8,23 +8,24 @@ from typing import Any
 from django.db import connection
 from django.db.models import QuerySet
 
-_reading = ContextVar("reading", default=False)
+# True inside `consistent_read`, where nothing can be written.
+reading = ContextVar("reading", default=False)
 
 
 @contextmanager
 def consistent_read() -> Iterator[None]:
     """Every query in the block sees one moment of the database. Unlike `atomic`, it blocks no writer."""
-    if connection.in_atomic_block or _reading.get():
+    if connection.in_atomic_block or reading.get():
         yield
         return
     postgresql = connection.vendor == "postgresql"
     with connection.cursor() as cursor:
         cursor.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY" if postgresql else "BEGIN DEFERRED")
-        entered = _reading.set(True)
+        token = reading.set(True)
         try:
             yield
         finally:
-            _reading.reset(entered)
+            reading.reset(token)
             cursor.execute("ROLLBACK")
 
 

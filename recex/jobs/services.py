@@ -12,6 +12,7 @@ from kombu.exceptions import OperationalError
 from recex.celery import app
 from recex.db.locks import lock
 from recex.jobs.models import Job
+from recex.jobs.progress import Cancelled, reporting_to
 from recex.jobs.registry import handlers
 
 TASK = "recex.run_job"
@@ -31,6 +32,13 @@ def enqueue(name: str, **arguments: Any) -> Job:
     job = Job.objects.create(name=name, arguments=arguments)
     transaction.on_commit(lambda: wake_worker(job.pk))
     return job
+
+
+def cancel(job_id: int) -> None:
+    """A waiting job never starts. A running one stops at its next `report_progress`."""
+    job = Job.objects.filter(pk=job_id, finished_at=None)
+    job.update(cancel_requested=True)
+    job.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 
 def wake_worker(job_id: int) -> bool:
@@ -68,7 +76,11 @@ def job_lock(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
 def _execute(job: Job) -> None:
     row = Job.objects.filter(pk=job.pk)
     try:
-        handlers[job.name](**job.arguments)
+        with reporting_to(job):
+            handlers[job.name](**job.arguments)
+    except Cancelled:
+        row.update(state=Job.State.CANCELLED, finished_at=timezone.now())
+        return
     except Exception as error:
         cause = f"{type(error).__name__}: {error}"
         row.update(state=Job.State.FAILED, error=cause, finished_at=timezone.now())

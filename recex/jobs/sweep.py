@@ -40,6 +40,7 @@ def _recover(name: str) -> list[int]:
     now = timezone.now()
     jobs = Job.objects.filter(name=name)
     orphans = jobs.filter(state=Job.State.RUNNING)
+    orphans.filter(cancel_requested=True).update(state=Job.State.CANCELLED, finished_at=now)
     orphans.filter(attempts__gte=MAX_ATTEMPTS).update(
         state=Job.State.FAILED, finished_at=now, error=f"Its worker stopped during each of {MAX_ATTEMPTS} attempts."
     )
