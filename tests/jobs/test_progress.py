@@ -30,7 +30,7 @@ def test_a_cancelled_job_neither_starts_nor_starts_again():
     cancel(waiting.pk)
     cancel(orphan.pk)
     run_queued(waiting.pk)
-    sweep.sweep()
+    sweep.sweep(pytest.fail)
     assert list(Job.objects.values_list("state", "attempts")) == [("cancelled", 0)] * 2
 
 
