@@ -4,12 +4,19 @@ from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from recex.catalog.models import Film, GradeValue
+from recex.catalog.models import Film
+
+NAME_LENGTH = 80
+NOTE_LENGTH = 2000
 
 
 class Profile(models.Model):
     owner = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="profiles", db_index=False)
-    name = models.CharField(max_length=80)
+    name = models.CharField(max_length=NAME_LENGTH)
+    # Only what differs from the defaults: slider positions by module, and the fields of `similarity.query.Filters`.
+    weights = models.JSONField(default=dict, blank=True)
+    filters = models.JSONField(default=dict, blank=True)
+    rewatches = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -22,10 +29,20 @@ class Profile(models.Model):
         return reverse("profile", args=[self.pk])
 
 
+class Mark(models.IntegerChoices):
+    """Karlgren's three grades, and one more that only keeps a film off a profile's lists."""
+
+    LIKE = 1, "Liked"
+    DISLIKE = -1, "Disliked"
+    SEEN = 0, "Seen"
+    HIDE = 2, "Not interested"
+
+
 class ProfileGrade(models.Model):
     profile = models.ForeignKey(Profile, models.CASCADE, related_name="grades", db_index=False)
     film = models.ForeignKey(Film, models.CASCADE, related_name="profile_grades")
-    value = models.SmallIntegerField(choices=GradeValue)
+    value = models.SmallIntegerField(choices=Mark)
+    why = models.CharField(max_length=200, blank=True, default="", help_text="Names of aspects, separated by spaces.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -41,6 +58,8 @@ class SavedFilm(models.Model):
     profile = models.ForeignKey(Profile, models.CASCADE, related_name="saved", db_index=False)
     film = models.ForeignKey(Film, models.CASCADE, related_name="saves")
     reason = models.TextField(blank=True, help_text="Why it was recommended at the time.")
+    note = models.TextField(blank=True, default="", max_length=NOTE_LENGTH)
+    watched = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -49,3 +68,16 @@ class SavedFilm(models.Model):
 
     def __str__(self) -> str:
         return f"Saved film {self.pk}"
+
+
+class Offer(models.Model):
+    """Lets another member blend this profile into "Watch together". They never see its films."""
+
+    profile = models.ForeignKey(Profile, models.CASCADE, related_name="offers", db_index=False)
+    recipient = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="offers")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["profile", "recipient"], name="one_offer_per_member")]
+
+    def __str__(self) -> str:
+        return f"Offer {self.pk}"

@@ -1,22 +1,61 @@
-from profiles.models import Profile
+from typing import Any
+
+from django.db.models import Count, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
+
+from profiles.models import Mark, Profile, ProfileGrade, SavedFilm
+from recex.accounts.models import User
 from recex.catalog.cards import Card, film_cards
-from recex.catalog.models import Film, GradeValue
-from similarity.query import Query
+from recex.catalog.models import Film
+from recex.db.reading import raw_rows
+from similarity.query import Filters, Query
+
+COVERS = 4
 
 
-def profile_query(profile: Profile) -> Query:
-    grades = list(profile.grades.order_by("-pk").values_list("film_id", "value"))
+def profile_query(profile: Profile, *, in_company: bool = False) -> Query:
+    """Its liked films come newest first. The account's other profiles only ever add films to leave out."""
+    own = raw_rows(profile.grades.order_by("-pk").values_list("film_id", "value", "why"))
+    leave_out = [film for film, value, _ in own if value == Mark.HIDE]
+    saved = SavedFilm.objects.filter(profile__owner=profile.owner_id).values_list("film_id", "profile_id", "watched")
+    saves = raw_rows(saved)
+    if not in_company:
+        leave_out += [film for film, where, watched in saves if where == profile.pk and not watched]
+    if in_company or not profile.rewatches:
+        graded = ProfileGrade.objects.filter(profile__owner=profile.owner_id).exclude(value=Mark.HIDE)
+        leave_out += [film for (film,) in raw_rows(graded.values_list("film_id"))]
+        leave_out += [film for film, _, watched in saves if watched]
+    filters: dict[str, Any] = {
+        name: tuple(one) if isinstance(one, list) else one for name, one in profile.filters.items()
+    }
     return Query(
-        likes=tuple(film for film, value in grades if value == GradeValue.LIKE),
-        dislikes=tuple(film for film, value in grades if value == GradeValue.DISLIKE),
-        leave_out=tuple(profile.saved.values_list("film_id", flat=True)),
+        likes=tuple(film for film, value, _ in own if value == Mark.LIKE),
+        dislikes=tuple(film for film, value, _ in own if value == Mark.DISLIKE),
+        leave_out=tuple(leave_out),
+        why={film: tuple(why.split()) for film, _, why in own if why},
+        weights=profile.weights,
+        filters=Filters(**filters),
     )
 
 
-def saved_films(profile: Profile) -> list[tuple[Card, str]]:
-    """Newest first, each with the reason that it was recommended."""
-    reasons = dict(profile.saved.order_by("-pk").values_list("film_id", "reason"))
-    return [(card, reasons[card.pk]) for card in film_cards(list(reasons))]
+def profiles_with_covers(owner: User) -> list[tuple[Profile, list[Card]]]:
+    """Each profile, with its counts as `liked` and `saves`, and the films that it liked last."""
+    profiles = list(owner.profiles.annotate(liked=Count("grades", filter=Q(grades__value=Mark.LIKE))).order_by("name"))
+    saves = dict(SavedFilm.objects.filter(profile__owner=owner).values_list("profile_id").annotate(Count("pk")))
+    latest = ProfileGrade.objects.filter(profile__owner=owner, value=Mark.LIKE).annotate(
+        place=Window(RowNumber(), partition_by="profile_id", order_by="-pk")
+    )
+    pairs = list(latest.filter(place__lte=COVERS).order_by("-pk").values_list("profile_id", "film_id"))
+    cards = {card.pk: card for card in film_cards([film for _, film in pairs])}
+    for profile in profiles:
+        profile.saves = saves.get(profile.pk, 0)  # type: ignore[attr-defined]
+    return [(one, [cards[film] for where, film in pairs if where == one.pk and film in cards]) for one in profiles]
+
+
+def blendable_profiles(member: User) -> QuerySet[Profile]:
+    """The member's own, and those that others have offered."""
+    offered = Q(offers__recipient=member, owner__is_active=True)
+    return Profile.objects.filter(Q(owner=member) | offered).select_related("owner").distinct().order_by("name", "pk")
 
 
 def well_known_films(count: int) -> list[Card]:

@@ -1,32 +1,68 @@
+from collections.abc import Iterable
+from dataclasses import asdict
+from itertools import count
+
 from django.db import transaction
 
-from profiles.models import Profile, ProfileGrade, SavedFilm
-from recex.catalog.models import GradeValue
+from profiles.models import NAME_LENGTH, Mark, Profile, ProfileGrade, SavedFilm
+from recex.accounts.models import User
 from similarity.query import Query
-
-REASON_LENGTH = 1000
 
 
 @transaction.atomic
 def create_profile(profile: Profile, query: Query) -> None:
-    """Save a new profile that starts with a query's liked and disliked films."""
+    """Save a new profile that starts as the query is."""
+    _steer(profile, query)
     profile.save()
-    grades = dict.fromkeys(query.dislikes, GradeValue.DISLIKE) | dict.fromkeys(query.likes, GradeValue.LIKE)
-    ProfileGrade.objects.bulk_create(ProfileGrade(profile=profile, film_id=film, value=grades[film]) for film in grades)
+    marks = {film: mark for mark, films in marked_films(query).items() for film in films}
+    ProfileGrade.objects.bulk_create(
+        ProfileGrade(profile=profile, film_id=film, value=marks[film], why=" ".join(query.why.get(film, ())))
+        for film in marks
+    )
 
 
-def like(profile: Profile, film: int) -> None:
-    profile.grades.update_or_create(film_id=film, defaults={"value": GradeValue.LIKE})
+def marked_films(query: Query) -> dict[Mark, tuple[int, ...]]:
+    return {Mark.HIDE: query.leave_out, Mark.DISLIKE: query.dislikes, Mark.LIKE: query.likes}
 
 
-def forget(profile: Profile, film: int) -> None:
-    profile.grades.filter(film_id=film).delete()
+@transaction.atomic
+def duplicate_profile(original: Profile) -> Profile:
+    """A copy of its films, reasons and steering. Saved films, offers and sharing stay with the original."""
+    copy = Profile.objects.create(
+        owner=original.owner,
+        name=free_name(original.owner, original.name),
+        weights=original.weights,
+        filters=original.filters,
+        rewatches=original.rewatches,
+    )
+    grades = original.grades.order_by("pk").values("film_id", "value", "why")
+    ProfileGrade.objects.bulk_create(ProfileGrade(profile=copy, **grade) for grade in grades)
+    return copy
 
 
-def save(profile: Profile, film: int, reason: str) -> None:
-    reason = reason[:REASON_LENGTH]
-    SavedFilm.objects.get_or_create(profile=profile, film_id=film, defaults={"reason": reason})
+def free_name(owner: User, name: str) -> str:
+    taken = set(owner.profiles.values_list("name", flat=True))
+    numbered = (f"{name[: NAME_LENGTH - 8]} ({number})" for number in count(2))
+    return next(one for one in numbered if one not in taken) if name in taken else name
 
 
-def unsave(profile: Profile, film: int) -> None:
-    profile.saved.filter(film_id=film).delete()
+def store_steering(profile: Profile, query: Query) -> None:
+    _steer(profile, query)
+    Profile.objects.filter(pk=profile.pk).update(weights=profile.weights, filters=profile.filters)
+
+
+def mark_film(profile: Profile, film: int, mark: Mark | None, why: Iterable[str] = ()) -> None:
+    if mark is None:
+        profile.grades.filter(film_id=film).delete()
+    else:
+        profile.grades.update_or_create(film_id=film, defaults={"value": mark, "why": " ".join(why)})
+
+
+def save_film(profile: Profile, film: int, reason: str) -> bool:
+    """False if it was saved already."""
+    return SavedFilm.objects.get_or_create(profile=profile, film_id=film, defaults={"reason": reason})[1]
+
+
+def _steer(profile: Profile, query: Query) -> None:
+    profile.weights = dict(query.weights)
+    profile.filters = {name: value for name, value in asdict(query.filters).items() if value}

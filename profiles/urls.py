@@ -1,12 +1,19 @@
 from django.urls import path
 
-from profiles import views
+from profiles.views import explore, manage, saved, together
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("explore", views.explore, name="explore"),
-    path("profiles", views.profiles, name="profiles"),
-    path("profiles/<int:pk>", views.profile, name="profile"),
-    path("profiles/<int:pk>/films", views.change_film, name="profile-films"),
-    path("profiles/<int:pk>/settings", views.settings, name="profile-settings"),
+    path("", explore.home, name="home"),
+    path("explore", explore.explore, name="explore"),
+    path("suggestions", explore.suggestions, name="suggestions"),
+    path("profiles", manage.profiles, name="profiles"),
+    path("profiles/add-film", manage.add_film, name="add-film"),
+    path("profiles/<int:pk>", explore.profile, name="profile"),
+    path("profiles/<int:pk>/films", manage.films, name="profile-films"),
+    path("profiles/<int:pk>/settings", manage.settings, name="profile-settings"),
+    path("profiles/<int:pk>/saved", saved.saved, name="profile-saved"),
+    path("saved", saved.saved, name="saved"),
+    path("saved/<int:pk>", saved.change, name="change-saved"),
+    path("saved/restore", saved.restore, name="restore-saved"),
+    path("together", together.together, name="together"),
 ]

@@ -6,14 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from similarity.building import KEPT
-from similarity.engine.arrays import Array, Arrays, Strings, locate, section, unpack_sparse
-from similarity.engine.linear import entries
+from similarity.engine.arrays import Array, Arrays, Strings, best_first, locate, section, unpack_sparse
+from similarity.engine.linear import entries, row_counts
 from similarity.engine.module import Module
 from similarity.modules import installed
 from similarity.series import instalments
 
 # Raise it whenever the arrays' names or meanings change: older spaces are then ignored and rebuilt.
 LAYOUT = "1"
+MOST_TAGS = 40
 
 
 class TagIndex:
@@ -22,6 +23,7 @@ class TagIndex:
     def __init__(self, name: str, arrays: Arrays) -> None:
         self._films = unpack_sparse(name, arrays)
         self.names = list(Strings(f"{name}.names", arrays))
+        self.commonest = [self.names[at] for at in best_first(row_counts(self._films).astype(float), MOST_TAGS)]
         self._rows = {name.casefold(): at for at, name in enumerate(self.names)}
 
     def films_with_any(self, names: Iterable[str]) -> Array:

@@ -15,7 +15,7 @@ from recex.extensions import film_panels
 from recex.jobs import queries as jobs
 from recex.jobs.services import enqueue
 from similarity.query import Query
-from similarity.recommendations import recommend_if_ready
+from similarity.recommendations import angles_if_ready, recommend_if_ready
 from similarity.store import ready_spaces
 
 MORE_LIKE_THIS = 12
@@ -29,6 +29,7 @@ def film(request: HttpRequest, public_id: str) -> HttpResponse:
         "film": found,
         "card": film_cards([found.pk])[0],
         "recommendations": recommend_if_ready(Query((found.pk,)), MORE_LIKE_THIS),
+        "rows": angles_if_ready(Query((found.pk,))),
         "panels": [panel(request, found) for panel in film_panels],
     }
     return render(request, "similarity/film.html", context | film_details(found))

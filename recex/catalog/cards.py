@@ -7,8 +7,8 @@ from urllib.parse import quote
 
 from django.db.models import FilteredRelation, Q
 
-from recex.catalog.models import Film, Role
-from recex.catalog.text import label
+from recex.catalog.models import Alias, Film, Role
+from recex.catalog.text import label, tidy
 from recex.db.reading import raw_rows
 
 PALETTES = 12
@@ -69,3 +69,14 @@ def film_cards(pks: Sequence[int]) -> list[Card]:
         if director:
             card.directors.append(director)
     return [cards[pk] for pk in pks if pk in cards]
+
+
+def find_card(public_id: str) -> Card | None:
+    """By a film's id or one of its other ids."""
+    if not (public_id := tidy(public_id)):
+        return None
+    key = (
+        Film.objects.filter(public_id=public_id).values_list("pk", flat=True).first()
+        or Alias.objects.filter(public_id=public_id).values_list("film_id", flat=True).first()
+    )
+    return next(iter(film_cards([key] if key else [])), None)

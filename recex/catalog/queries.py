@@ -30,11 +30,16 @@ def unreferenced(rows: QuerySet[M], ignoring: Iterable[type[Model]] = ()) -> Que
     return rows
 
 
-def film_details(film: Film) -> dict[str, Any]:
-    """What a film's page shows besides the film's own fields."""
+def film_facts(film: Film) -> dict[str, Any]:
+    """A film's people by role, genres and countries."""
     credits = list(film.credits.select_related("person").order_by("billing", "pk"))
-    details: dict[str, Any] = {f"{role}s": [one.person for one in credits if one.role == role] for role in Role.values}
-    details |= {"genres": list(film.genres.all()), "countries": list(film.countries.all())}
+    facts: dict[str, Any] = {f"{role}s": [one.person for one in credits if one.role == role] for role in Role.values}
+    return facts | {"genres": list(film.genres.all()), "countries": list(film.countries.all())}
+
+
+def film_details(film: Film) -> dict[str, Any]:
+    """Its facts and its links."""
+    details = film_facts(film)
     for name, links, other in (("links_out", film.links_out, "target"), ("links_in", film.links_in, "source")):
         shown = {getattr(link, f"{other}_id"): link for link in links.order_by("kind", "-weight", "pk")[:LINKS_SHOWN]}
         details[name] = [(card, shown[card.pk]) for card in film_cards(list(shown))]

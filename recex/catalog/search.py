@@ -1,6 +1,7 @@
 """Finding films by title, the same way on every database."""
 
 import threading
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from recex.catalog.models import Film
@@ -62,10 +63,15 @@ def find_film(name: str) -> int:
     raise NoSuchFilm(f'No film is called "{name}".{hint}')
 
 
+def films_titled(names: Sequence[str]) -> list[set[int]]:
+    """For each name, the films that have it as a title, give or take accents, punctuation and a leading article."""
+    titles = _current_titles() if names else None
+    return [titles.main.exactly(name) - titles.outdated | titles.recent.exactly(name) for name in names if titles]
+
+
 def _titled(title: str, year: int | None) -> list[Film]:
     """Films of exactly this title or, failing that, with it as another title or under another article."""
-    titles = _current_titles()
-    keys = titles.main.exactly(title) - titles.outdated | titles.recent.exactly(title)
+    (keys,) = films_titled([title])
     films = [film for film in Film.objects.filter(pk__in=keys).order_by("year", "pk") if year in (None, film.year)]
     return [film for film in films if fold_title(film.title) == fold_title(title)] or films
 

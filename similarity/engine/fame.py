@@ -19,7 +19,8 @@ LEAST = 0.35  # fame's worth with no grades to measure it, or no links and genre
 
 
 class FameModule(Module):
-    name, label, weight, seeded, telling = "fame", "Obscure or familiar", 5.5, False, 0.1
+    name, label, weight, seeded, telling = "fame", "Fame", 5.5, False, 0.1
+    ends = "Obscure", "Familiar"
 
     @classmethod
     def features(cls, snapshot: Snapshot) -> Arrays:

@@ -61,6 +61,7 @@ class Module:
     name: ClassVar[str]  # of its weight
     label: ClassVar[str]  # of its slider
     weight: ClassVar[float]  # what its score is multiplied by when the slider is at 5
+    ends: ClassVar[tuple[str, str] | None] = None  # what its slider means at 0 and at 10, if not "less" and "more"
     aspect: ClassVar[Aspect | None] = None  # the reason for liking a film that raises its weight
     telling: ClassVar[float] = 1.0  # how much its evidence tells a person, for a given part of the score
     favours_series: ClassVar[bool] = False  # True if raising its weight is asking for sequels

@@ -13,6 +13,7 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     stops.at((stops.indexOf(event.target) + step) % stops.length).focus();
   } else if (event.key === "Escape") {
+    event.preventDefault();
     input.focus();
     close(picker);
   } else if (event.key === "Enter" && event.target === input) {
@@ -37,8 +38,12 @@ document.addEventListener("click", (event) => {
   for (const picker of document.querySelectorAll(".picker")) if (!picker.contains(event.target)) close(picker);
 });
 
-// htmx misses the pressed button when that was added to the page after its form.
-document.addEventListener("htmx:configRequest", ({ detail }) => {
-  const button = detail.triggeringEvent?.submitter;
-  if (button?.name) detail.parameters[button.name] = button.value;
+// A choice that changes the page in place leaves the box ready for the next film.
+document.addEventListener("submit", ({ submitter }) => {
+  const picker = submitter?.closest(".picker");
+  if (!picker) return;
+  const input = picker.querySelector("input[type=search]");
+  input.value = "";
+  input.focus();
+  setTimeout(() => close(picker));
 });

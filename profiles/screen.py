@@ -1,0 +1,87 @@
+"""What the explore screen shows of a query: its films, sliders, filters and results."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from django.http import QueryDict
+
+from recex.catalog.cards import Card, film_cards
+from similarity.modules import aspects, installed
+from similarity.parameters import DEFAULT_RESULTS, TAGS, read_count, write_steering
+from similarity.query import DEFAULT_WEIGHT, Query
+from similarity.recommendations import angles_if_ready, recommend_if_ready
+from similarity.store import NoSpace, current_space
+
+MOST_CARDS = 240
+
+
+class Liked(NamedTuple):
+    film: Card
+    # Each reason's name and label, and whether it is given.
+    reasons: list[tuple[str, str, bool]]
+
+    @property
+    def summary(self) -> str:
+        return ", ".join(label.lower() for _, label, given in self.reasons if given)
+
+
+def liked_films(cards: Sequence[Card], why: Mapping[int, Sequence[str]]) -> list[Liked]:
+    known = aspects()
+    return [Liked(card, [(*aspect, aspect.name in why.get(card.pk, ())) for aspect in known]) for card in cards]
+
+
+def taste(query: Query, likes: Sequence[int], dislikes: Sequence[int], hidden: Sequence[int]) -> dict[str, Any]:
+    """The given part of the query's films."""
+    cards = {card.pk: card for card in film_cards([*likes, *dislikes, *hidden])}
+    liked, disliked, left_out = (
+        [cards[film] for film in films if film in cards] for films in (likes, dislikes, hidden)
+    )
+    return {
+        "likes": liked_films(liked, query.why),
+        "dislikes": disliked,
+        "hidden": left_out,
+        "more_likes": len(query.likes) - len(likes),
+        "more_dislikes": len(query.dislikes) - len(dislikes),
+    }
+
+
+def steering(query: Query) -> dict[str, Any]:
+    try:
+        space = current_space()
+    except NoSpace:
+        idle, genres, countries = set(), [], []
+    else:
+        idle = {name for name, module in space.modules.items() if not module.known.any()}
+        genres, countries = space.genres.commonest, space.countries.commonest
+    tags = []
+    for name, label, names in (
+        ("with_genre", "Only these genres", genres),
+        ("without_genre", "None of these genres", genres),
+        ("country", "Only from", countries),
+    ):
+        chosen = getattr(query.filters, TAGS[name][0])
+        tags.append((name, label, len(chosen), [(one, one in chosen) for one in sorted({*names, *chosen})]))
+    return {
+        "sliders": [
+            (name, module.label, f"{query.weights.get(name, DEFAULT_WEIGHT):g}", module.ends, name in idle)
+            for name, module in installed().items()
+        ],
+        "filters": query.filters,
+        "tags": tags,
+    }
+
+
+def results(query: Query, parameters: QueryDict) -> dict[str, Any]:
+    view = "angles" if parameters.get("view") == "angles" and query.method == "explorer" else "list"
+    count = min(read_count(parameters), MOST_CARDS)
+    found = (angles_if_ready(query) if view == "angles" else recommend_if_ready(query, count)) if query.likes else []
+    shown = [("view", view)] if view == "angles" else [("n", str(count))] if count != DEFAULT_RESULTS else []
+    return {
+        "view": view,
+        "rows" if view == "angles" else "recommendations": found,
+        "waiting": found is None,
+        "has_likes": bool(query.likes),
+        "is_filtered": bool(write_steering({}, query.filters)),
+        "more": count + DEFAULT_RESULTS if view == "list" and found and len(found) == count < MOST_CARDS else 0,
+        "shown": shown,
+    }

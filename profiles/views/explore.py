@@ -1,0 +1,109 @@
+"""The home page and the explore screen.
+
+With the header X-Part the screen answers with its changing regions alone, which static/js/bench.js swaps in. Without
+JavaScript an action redirects to the whole page.
+"""
+
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.utils.http import urlencode
+from django.views.decorators.cache import never_cache
+
+from profiles import queries, screen
+from profiles.benches import Bench, Done, GuestBench, ProfileBench
+from profiles.views.base import member, own_profile
+from recex.catalog.cards import film_cards
+from recex.catalog.search import search_films
+from recex.extensions import home_panels
+from similarity.parameters import Pairs, read_query, write_steering
+from similarity.query import Query
+from similarity.recommendations import preview
+
+SUGGESTIONS = 8
+LIKES_SHOWN, DISLIKES_SHOWN = 8, 4
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    context = {"films": queries.well_known_films(12), "panels": [panel(request) for panel in home_panels]}
+    return render(request, "profiles/home.html", context)
+
+
+def suggestions(request: HttpRequest) -> HttpResponse:
+    return render(request, "profiles/_suggestions.html", _suggestions(request) | {"on_bench": "bench" in request.GET})
+
+
+def explore(request: HttpRequest) -> HttpResponse:
+    query, unknown = read_query(request.GET)
+    return _screen(request, GuestBench(query), request.GET, unknown=unknown)
+
+
+@login_required
+@never_cache
+def profile(request: HttpRequest, pk: int) -> HttpResponse:
+    if "do" in request.GET:
+        raise BadRequest("A profile is changed by its forms, not by its address.")
+    bench = ProfileBench(own_profile(request, pk))
+    form = request.POST if request.method == "POST" else request.GET
+    return _screen(request, bench, form, profiles=member(request).profiles.order_by("name"))
+
+
+def show_preview(request: HttpRequest, query: Query, **context: Any) -> HttpResponse:
+    found = preview(query, request.GET["preview"])
+    if found is None:
+        raise Http404
+    return render(request, "profiles/_preview.html", found | context)
+
+
+def _screen(request: HttpRequest, bench: Bench, form: QueryDict, **context: Any) -> HttpResponse:
+    if "preview" in request.GET:
+        return show_preview(request, bench.query, bench=bench)
+    in_part, action = "X-Part" in request.headers, form.get("do", "")
+    done = bench.act(form) if action else Done(*request.session.pop("done", ()) if bench.profile else ())
+    shown = QueryDict() if action.startswith("more") else form
+    state = bench.state()
+    if action and not in_part:
+        if bench.profile and done.message:
+            request.session["done"] = done
+        return redirect(
+            _address(bench, [*state, *((name, shown.get(name, "")) for name in ("view", "n") if name in shown)])
+        )
+    query = bench.query
+    context |= screen.results(query, shown)
+    if bench.profile:
+        context |= screen.taste(query, query.likes[:LIKES_SHOWN], query.dislikes[:DISLIKES_SHOWN], ())
+    else:
+        context |= screen.taste(query, query.likes[::-1], query.dislikes[::-1], query.leave_out[::-1])
+    steering = write_steering(query.weights, query.filters)
+    context |= {
+        "bench": bench,
+        "done": done,
+        "state": state,
+        "carried": [pair for pair in state if pair not in steering] + context["shown"],
+        "steering": urlencode(steering),
+        "keep": urlencode(state),
+        "address": _address(bench, state + context["shown"]),
+        "list_address": _address(bench, state),
+        "angles_address": _address(bench, [*state, ("view", "angles")]),
+        "more_address": _address(bench, [*state, ("n", context["more"])]),
+    }
+    # While somebody is moving a slider, the controls are ahead of us and must stay as they are.
+    if not in_part or request.headers["X-Part"] == "all":
+        context |= screen.steering(query)
+    response = render(
+        request, "profiles/_regions.html" if in_part else "profiles/bench.html", context | _suggestions(request)
+    )
+    response["Vary"] = "X-Part"
+    return response
+
+
+def _address(bench: Bench, pairs: Pairs) -> str:
+    return f"{bench.url}?{urlencode(pairs)}" if pairs else bench.url
+
+
+def _suggestions(request: HttpRequest) -> dict[str, Any]:
+    text = request.GET.get("q", "").strip()
+    return {"text": text, "suggestions": film_cards(search_films(text, SUGGESTIONS))}

@@ -1,0 +1,118 @@
+"""Saved films, of one profile or of all."""
+
+import csv
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.core.paginator import Paginator
+from django.db.models import F, QuerySet
+from django.db.models.functions import Lower
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from profiles.forms import NoteForm
+from profiles.models import NOTE_LENGTH, Profile, SavedFilm
+from profiles.portability import dump_saves, load_saves
+from profiles.views.base import member, own_profile
+from recex.catalog.cards import film_cards
+from recex.catalog.formats.table import guard_formula
+
+PAGE = 30
+SORTS = {
+    "saved": ("Latest saved", F("created_at").desc()),
+    "title": ("Title", Lower("film__title").asc()),
+    "newest": ("Newest film", F("film__year").desc(nulls_last=True)),
+    "oldest": ("Oldest film", F("film__year").asc(nulls_last=True)),
+    "shortest": ("Shortest", F("film__runtime").asc(nulls_last=True)),
+}
+SHOWS = {
+    "all": ("All", {}),
+    "unwatched": ("Still to watch", {"watched": False}),
+    "watched": ("Watched", {"watched": True}),
+}
+
+
+@login_required
+@never_cache
+def saved(request: HttpRequest, pk: int | None = None) -> HttpResponse:
+    profile = None if pk is None else own_profile(request, pk)
+    sort, show = request.GET.get("sort", "saved"), request.GET.get("show", "all")
+    if sort not in SORTS or show not in SHOWS:
+        raise BadRequest(f"sort must be one of {', '.join(SORTS)}, and show one of {', '.join(SHOWS)}.")
+    rows = _saves(request, profile).filter(**SHOWS[show][1]).order_by(SORTS[sort][1], "-pk")
+    if "csv" in request.GET:
+        return _letterboxd_csv(rows)
+    page = Paginator(rows.select_related("profile"), PAGE).get_page(request.GET.get("page"))
+    cards = {card.pk: card for card in film_cards([row.film_id for row in page])}
+    context = {
+        "profile": profile,
+        "profiles": member(request).profiles.order_by("name"),
+        "page": page,
+        "rows": [(row, cards[row.film_id]) for row in page if row.film_id in cards],
+        "sorts": [(name, label, name == sort) for name, (label, _) in SORTS.items()],
+        "shows": [(name, label, name == show) for name, (label, _) in SHOWS.items()],
+        "removed": request.session.get("unsaved") if "removed" in request.GET else None,
+        "note_length": NOTE_LENGTH,
+    }
+    return render(request, "profiles/saved.html", context)
+
+
+@login_required
+@require_POST
+def change(request: HttpRequest, pk: int) -> HttpResponse:
+    row = get_object_or_404(_saves(request, None), pk=pk)
+    if "remove" in request.POST:
+        (request.session["unsaved"],) = [
+            {"profile": row.profile_id, "save": one} for one in dump_saves(SavedFilm.objects.filter(pk=pk))
+        ]
+        row.delete()
+        return redirect(_back(request, removed=True))
+    form = NoteForm(request.POST)
+    if not form.is_valid():
+        raise BadRequest(form.errors["note"][0])
+    changes = {"note": form.cleaned_data["note"]} if "note" in request.POST else {}
+    if "watched" in request.POST:
+        changes["watched"] = request.POST["watched"] == "yes"
+    SavedFilm.objects.filter(pk=pk).update(**changes)
+    return redirect(f"{_back(request)}#saved-{pk}")
+
+
+@login_required
+@require_POST
+def restore(request: HttpRequest) -> HttpResponse:
+    if removed := request.session.pop("unsaved", None):
+        load_saves(own_profile(request, removed["profile"]), [removed["save"]])
+    else:
+        messages.info(request, "There is nothing to bring back.")
+    return redirect(_back(request))
+
+
+def _saves(request: HttpRequest, profile: Profile | None) -> QuerySet[SavedFilm]:
+    return profile.saved.all() if profile else SavedFilm.objects.filter(profile__owner=member(request))
+
+
+def _back(request: HttpRequest, removed: bool = False) -> str:
+    """The list that the form was on. Its parameters ride on the form's address."""
+    parameters = request.GET.copy()
+    parameters.pop("removed", None)
+    pk = parameters.pop("profile", [""])[0]
+    if removed:
+        parameters["removed"] = "1"
+    path = reverse("profile-saved", args=[pk]) if pk.isascii() and pk.isdigit() else reverse("saved")
+    return f"{path}?{parameters.urlencode()}".rstrip("?")
+
+
+def _letterboxd_csv(rows: QuerySet[SavedFilm]) -> HttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="saved-films.csv"'}
+    response = HttpResponse(content_type="text/csv; charset=utf-8", headers=headers)
+    writer = csv.writer(response)
+    writer.writerow(["Title", "Year", "imdbID"])
+    for _, title, year, imdb_id in dict.fromkeys(
+        rows.values_list("film_id", "film__title", "film__year", "film__imdb_id")
+    ):
+        writer.writerow([guard_formula(title), year, imdb_id])
+    return response

@@ -1,0 +1,49 @@
+"""Films for several profiles at once."""
+
+from dataclasses import replace
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.cache import never_cache
+
+from profiles.models import Offer
+from profiles.queries import blendable_profiles, profile_query
+from profiles.views.base import member
+from profiles.views.explore import show_preview
+from similarity.parameters import DEFAULT_RESULTS
+from similarity.query import Query
+from similarity.recommendations import recommend_if_ready
+
+MOST = 8
+
+
+@login_required
+@never_cache
+def together(request: HttpRequest) -> HttpResponse:
+    me = member(request)
+    available, asked = list(blendable_profiles(me)), set(request.GET.getlist("profile"))
+    if request.method == "POST":
+        declined = [one for one in available if str(one.pk) == request.POST.get("decline")]
+        Offer.objects.filter(recipient=me, profile__in=declined).delete()
+        return redirect("together")
+    chosen = [one for one in available if str(one.pk) in asked]
+    if len(chosen) > MOST:
+        raise BadRequest(f"At most {MOST} profiles can be blended.")
+    tastes = [replace(profile_query(one, in_company=True), private=one.owner_id != me.pk) for one in chosen]
+    query = Query(companions=tuple(tastes) if len(tastes) > 1 else ())
+    found = recommend_if_ready(query, DEFAULT_RESULTS) if query.companions else []
+    if "preview" in request.GET:
+        # The scores of any other film would tell what an offered profile holds.
+        if not any(one.film.id == request.GET["preview"] for one in found or ()):
+            raise Http404
+        return show_preview(request, query)
+    context = {
+        "available": [(one, one in chosen, one.owner_id != me.pk) for one in available],
+        "withdrawn": len(chosen) < len(asked),
+        "enough": bool(query.companions),
+        "recommendations": found,
+        "waiting": found is None,
+    }
+    return render(request, "profiles/together.html", context)
