@@ -3,10 +3,13 @@
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
+from django.http.request import split_domain_port
 from platformdirs import user_data_path
 
 from recex import environment as env
+from recex.accounts.mail import mail_server, site_url
 from recex.home import prepare_home, private_file, secret_key
 
 HOME = prepare_home(env.folder("RECEX_HOME", user_data_path("recex")))
@@ -50,6 +53,7 @@ MIDDLEWARE = [
     "recex.server.middleware.refuse_nul",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "recex.accounts.access.MembersOnlyMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
@@ -102,7 +106,11 @@ PAPER = {
 # Accounts and security
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["axes.backends.AxesStandaloneBackend", "django.contrib.auth.backends.ModelBackend"]
+AUTHENTICATION_BACKENDS = [
+    "axes.backends.AxesStandaloneBackend",
+    "django.contrib.auth.backends.ModelBackend",
+    "recex.accounts.roles.RoleBackend",
+]
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
@@ -110,12 +118,25 @@ AUTH_PASSWORD_VALIDATORS = [
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "profiles"
 LOGOUT_REDIRECT_URL = "home"
-AXES_FAILURE_LIMIT = 8
+AXES_FAILURE_LIMIT = "recex.accounts.throttling.failure_limit"
+AXES_USERNAME_CALLABLE = "recex.accounts.throttling.account_name"
+AXES_CLIENT_IP_CALLABLE = "recex.accounts.throttling.visitor_address"
 AXES_COOLOFF_TIME = timedelta(minutes=10)
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]
 AXES_LOCKOUT_TEMPLATE = "accounts/locked.html"
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
+# A failed attempt is stored with its form, less these fields and "password".
+AXES_SENSITIVE_PARAMETERS = [
+    "username",
+    "ip_address",
+    "email",
+    "next",
+    "old_password",
+    "new_password1",
+    "new_password2",
+]
 # Cookies are shared between ports, and other Django sites on this host use the default names.
 SESSION_COOKIE_NAME = "recex_session"
 CSRF_COOKIE_NAME = "recex_csrf"
@@ -131,6 +152,20 @@ CONTENT_SECURITY_POLICY = {
 if env.switch("RECEX_HTTPS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
     SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+
+# Mail
+
+SITE_URL = site_url("RECEX_SITE_URL")
+if SITE_URL:
+    ALLOWED_HOSTS.append(split_domain_port(urlsplit(SITE_URL).netloc)[0])
+_MAIL = mail_server("RECEX_EMAIL_URL", SITE_URL)
+SENDS_MAIL = bool(_MAIL)
+if SENDS_MAIL:
+    EMAIL_HOST, EMAIL_PORT = _MAIL["host"], _MAIL["port"]
+    EMAIL_HOST_USER, EMAIL_HOST_PASSWORD = _MAIL["user"], _MAIL["password"]
+    EMAIL_USE_TLS, EMAIL_USE_SSL = _MAIL["scheme"] == "smtp+tls", _MAIL["scheme"] == "smtp+ssl"
+    DEFAULT_FROM_EMAIL = _MAIL["sender"]
+    EMAIL_TIMEOUT = 10
 
 # Static files are served straight from the packages, so there is nothing to collect.
 

@@ -1,10 +1,7 @@
+"""Accounts are absent from Django's admin: the members page is the one way to a role, and it guards the last admin."""
+
 from django.contrib import admin
-from django.contrib.auth.admin import UserAdmin
+from django.contrib.auth.admin import GroupAdmin  # noqa: F401 (importing it registers groups)
+from django.contrib.auth.models import Group
 
-from recex.accounts.models import User
-from recex.db.admin import CountedDeletion
-
-
-@admin.register(User)
-class AccountAdmin(CountedDeletion, UserAdmin):
-    pass
+admin.site.unregister(Group)

@@ -7,12 +7,14 @@ from django.db import Error
 from django.http import HttpRequest, JsonResponse
 from django.views.decorators.cache import never_cache
 
+from recex.accounts.access import open_to_guests
 from recex.jobs.queries import worker_is_alive
 
 # Apps add checks as they load. Each returns whether the site can serve, and facts for the reply.
 checks: list[Callable[[], tuple[bool, dict[str, Any]]]] = []
 
 
+@open_to_guests
 @never_cache
 def healthz(request: HttpRequest) -> JsonResponse:
     try:

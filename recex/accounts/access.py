@@ -1,0 +1,53 @@
+"""Closing the site to guests."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar
+from urllib.parse import urlsplit
+
+from django.contrib.auth.decorators import login_not_required
+from django.contrib.auth.views import redirect_to_login
+from django.db import connection
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.utils.deprecation import MiddlewareMixin
+from django_htmx.http import HttpResponseClientRedirect
+
+from recex.accounts.models import Policy
+
+View = TypeVar("View", bound=Callable[..., Any])
+
+# Every request asks, so that a change holds at once in all processes. The ORM would cost many times the query itself.
+MEMBERS_ONLY = f"SELECT 1 FROM {Policy._meta.db_table} WHERE members_only"
+
+
+def open_to_guests(view: View) -> View:
+    """Keep a view reachable while the site is closed to guests. It must check whatever its link proves."""
+    return login_not_required(view)
+
+
+def current_policy() -> Policy:
+    return Policy.objects.first() or Policy(pk=1)
+
+
+def closed_to_guests() -> bool:
+    with connection.cursor() as cursor:
+        cursor.execute(MEMBERS_ONLY)
+        return cursor.fetchone() is not None
+
+
+class MembersOnlyMiddleware(MiddlewareMixin):
+    def process_view(self, request: HttpRequest, view: Callable[..., Any], *arguments: Any) -> HttpResponse | None:
+        if not getattr(view, "login_required", True) or not closed_to_guests() or request.user.is_authenticated:
+            return None
+        if request.path.startswith("/api/"):
+            return JsonResponse({"error": "This site is for its members. Sign in first."}, status=401)
+        if "HX-Request" in request.headers:
+            # htmx would follow a redirect and put the sign-in page inside the one that asked.
+            return HttpResponseClientRedirect(redirect_to_login(_page_of(request)).url)
+        return redirect_to_login(request.get_full_path())
+
+
+def _page_of(request: HttpRequest) -> str:
+    try:
+        return urlsplit(request.headers.get("HX-Current-URL", "/"))._replace(scheme="", netloc="").geturl()
+    except ValueError:
+        return "/"
