@@ -23,10 +23,10 @@ def test_a_member_makes_a_profile_and_saves_a_film(page, sign_in):
     first = page.locator("#results .card").first
     title = first.locator(".card-title").inner_text()
     first.get_by_role("button", name="Save").click()
-    expect(page.locator("#saved")).to_contain_text(title)
-    page.reload()
-    expect(page.locator("#saved")).to_contain_text(title)
+    expect(page.get_by_role("status")).to_contain_text(f"{title} is saved")
     expect(page.locator("#results .card")).to_have_count(24)
+    page.get_by_role("navigation", name="This profile").get_by_role("link", name="Saved").click()
+    expect(page.locator(".saves")).to_contain_text(title)
 
 
 @pytest.mark.parametrize("width", [1280])

@@ -1,89 +1,83 @@
-import pytest
+"""What holds for every page that a member sees."""
+
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from profiles.models import Profile
+from profiles.models import Offer
 from similarity.rebuild import rebuild
 from tests.helpers import load
+from tests.profiles.conftest import act, make
 
 
-@pytest.fixture
-def profile(space, member):
-    member.post("/profiles?like=fargo", {"name": "Snow"})
-    return Profile.objects.get()
-
-
-def listed(page):
-    return [found.film.id for found in page.context["recommendations"]]
-
-
-def test_saving_keeps_the_reason_and_refills_the_list(profile, member):
+def pages(profile, other):
     url = profile.get_absolute_url()
-    first = listed(member.get(url))[0]
-    for _ in range(2):
-        page = member.post(f"{url}/films", {"save": first, f"reason-{first}": "Because"}, follow=True)
-    assert profile.saved.get().reason == "Because"
-    assert first not in listed(page)
-    assert listed(member.post(f"{url}/films", {"unsave": first}, follow=True))[0] == first
-
-
-def test_names_are_unique_to_an_account(profile, member, stranger):
-    assert "already have a profile" in member.post("/profiles", {"name": " Snow "}).text
-    assert stranger.post("/profiles", {"name": "Snow"}).status_code == 302
-
-
-def test_a_profile_is_private(profile, stranger, admin, client):
-    url = profile.get_absolute_url()
-    for other, status in ((stranger, 404), (admin, 404), (client, 302)):
-        assert other.get(url).status_code == status
-        assert other.post(f"{url}/films", {"forget": "fargo"}).status_code == status
-        assert other.post(f"{url}/settings", {"delete": ""}).status_code == status
-    assert "Snow" not in stranger.get("/profiles").text
-    assert profile.grades.count() == 1
+    return [
+        *(url + rest for rest in ("", "?view=angles", "/films", "/saved", "/settings")),
+        *("/", "/profiles", "/saved", "/films", "/films/fargo", "/explore?like=fargo", "/search?q=fargo"),
+        *("/suggestions?q=fargo", f"/together?profile={profile.pk}&profile={other.pk}"),
+    ]
 
 
 def test_text_stays_text(catalogue, member):
+    row = "<script>?#,<script>Fargo,1996,<script>,<script>,<script>,<script>,fargo"
     load(
-        films="id,title,directors,plot,close\n<i>?#,<script>x</script>,<script>d,<script>p,fargo\n",
-        links="source,target\nfargo,<i>?#\n",
+        films=f"id,title,year,directors,genres,countries,plot,close\n{row}\n{row.replace('?#', '2')}\n",
+        links="source,target\nfargo,<script>?#\nalien,<script>?#\n",
     )
     rebuild()
-    url = member.post("/profiles?like=%3Ci%3E%3F%23", {"name": "<script>n"}).url
-    for path in (
-        url,
-        "/",
-        "/films/fargo",
-        "/films/%3Ci%3E%3F%23",
-        "/search?q=<script>",
+    profile = make(member, "<script>", "like=%3Cscript%3E%3F%23&save=%3Cscript%3E2")
+    profile.saved.update(note="</textarea><script>")
+    extra = [
+        "/films/%3Cscript%3E%3F%23",
+        "/people/script",
+        "/films?genre=<script>",
         "/explore?like=fargo&like=<script>",
-    ):
+    ]
+    for path in [*pages(profile, make(member, "Other", "like=alien")), *extra, "/explore?like=fargo&preview=<script>2"]:
         page = member.get(path).text
-        assert "&lt;script&gt;" in page
-        assert "<script>" not in page
-        assert "<i>" not in page
+        assert "&lt;script&gt;" in page, path
+        assert "<script>" not in page, path
 
 
-def test_queries_do_not_grow_with_rows(profile, member):
+def test_queries_do_not_grow_with_rows(profile, member, stranger):
+    other = make(member, "Other", "like=alien")
+
     def queries():
-        counts = []
-        for path in (
-            "/",
-            profile.get_absolute_url(),
-            "/profiles",
-            "/films/fargo",
-            "/explore?like=fargo",
-            "/search?q=fargo",
-        ):
+        counts = {}
+        for path in [*pages(profile, other), "/people/joel-coen", "/explore?like=fargo&preview=seven"]:
             member.get(path)
             with CaptureQueriesContext(connection) as captured:
                 assert member.get(path).status_code == 200
-            counts.append(len(captured))
+            counts[path] = len(captured)
         return counts
 
-    member.post(f"{profile.get_absolute_url()}/films", {"save": "seven"})
+    act(member, profile, "save:seven")
     before = queries()
-    load(films="id,title,directors,close\n" + "".join(f"n{n},Fargo {n},P {n},fargo\n" for n in range(20)))
+    load(
+        films="id,title,directors,genres,close\n"
+        + "".join(f"n{n},Fargo {n},Joel Coen|P {n},G {n},fargo\n" for n in range(20))
+    )
     rebuild()
-    for n in range(5):
-        member.post(f"{profile.get_absolute_url()}/films", {"like" if n % 2 else "save": f"n{n}"})
+    for n in range(8):
+        act(member, profile, f"{('like', 'save', 'dislike', 'hide')[n % 4]}:n{n}")
+        make(member, f"More {n}", f"like=n{n + 10}")
+        Offer.objects.create(profile=make(stranger, f"Theirs {n}"), recipient=member.user)
     assert queries() == before
+
+
+def test_browsing(space, client):
+    def shown(path):
+        return [film.id for film in client.get(path).context["films"]]
+
+    assert shown("/films?genre=Science+Fiction&decade=1980&sort=oldest") == ["terminator", "aliens"]
+    assert shown("/films?country=France&page=99") == ["amelie"]
+    assert shown("/films?genre=Polka") == []
+    assert shown("/people/bill-paxton?sort=title") == ["plan", "aliens"]
+    plural, similar = client.get("/people/james-cameron").context["similar"][0]
+    assert plural == "directors"
+    assert similar[0].name in ("Ridley Scott", "Lana Wachowski", "Lilly Wachowski")
+    assert [client.get(path).status_code for path in ("/films?decade=x", "/films?sort=x", "/people/x")] == [
+        400,
+        400,
+        404,
+    ]

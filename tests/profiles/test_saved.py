@@ -1,0 +1,61 @@
+import csv
+import io
+
+from recex.accounts.portability import dump_account, load_account
+from recex.catalog.models import Film
+from tests.helpers import load, wipe
+from tests.profiles.conftest import act, make
+
+
+def titles(page):
+    return [card.title for _, card in page.context["rows"]]
+
+
+def test_sorting_notes_and_watching(profile, member):
+    other = make(member, "Other")
+    for where, film in ((profile, "matrix"), (profile, "blood"), (other, "amelie")):
+        act(member, where, f"save:{film}")
+    assert titles(member.get("/saved")) == ["Amélie", "Blood Simple", "The Matrix"]
+    assert titles(member.get(f"/profiles/{profile.pk}/saved?sort=newest")) == ["The Matrix", "Blood Simple"]
+    row = profile.saved.get(film__public_id="blood")
+    member.post(f"/saved/{row.pk}", {"note": "Two\r\nlines", "watched": "yes"})
+    assert member.post(f"/saved/{row.pk}", {"note": "x" * 2001}).status_code == 400
+    assert titles(member.get("/saved?show=watched")) == ["Blood Simple"]
+    before = list(profile.saved.order_by("film").values("film", "reason", "note", "watched", "created_at"))
+    assert before[0]["note"] == "Two\nlines"
+    assert "Undo" in member.post(f"/saved/{row.pk}", {"remove": ""}, follow=True).text
+    member.post("/saved/restore")
+    assert list(profile.saved.order_by("film").values(*before[0])) == before
+
+
+def test_the_export_is_letterboxds_and_runs_no_formula(profile, member):
+    load(films='id,title\nsum,"=1+1, ""so"""\n')
+    for where in (profile, make(member, "Other")):
+        act(member, where, "save:amelie")
+    act(member, profile, "save:sum")
+    rows = list(csv.reader(io.StringIO(member.get("/saved?csv=1").text)))
+    assert rows == [["Title", "Year", "imdbID"], ['\'=1+1, "so"', "", ""], ["Amélie", "2001", "tt0211915"]]
+
+
+def test_a_download_loads_into_another_site_where_ids_differ(profile, member, stranger):
+    Film.objects.filter(public_id__startswith="solaris").update(imdb_id=None)
+    for action in ("why.stars:fargo", "hide:solaris72", "dislike:matrix", "save:blood"):
+        act(member, profile, action)
+    act(member, profile, "steer:", date=0, country="France")
+    profile.saved.update(note="Mine", watched=True)
+    data, reason = dump_account(member.user), profile.saved.get().reason
+    wipe()
+    load(
+        films="id,title,year,imdb_id\nmatrix,Heat,1995,\na,Fargo!,1996,tt0116282\n"
+        "b,Solaris,1972,\nc,Solaris,2002,\nd,Blood Simple,1984,\n"
+    )
+    report = load_account(stranger.user, io.BytesIO(data))
+    load_account(stranger.user, io.BytesIO(data))
+    copy = stranger.user.profiles.get()
+    assert (copy.name, copy.weights, copy.filters) == ("Snow", {"date": 0}, {"countries": ["France"]})
+    assert list(copy.grades.order_by("pk").values_list("film__public_id", "value", "why")) == [
+        ("a", 1, "stars"),
+        ("b", 2, ""),
+    ]
+    assert list(copy.saved.values_list("film__public_id", "reason", "note", "watched")) == [("d", reason, "Mine", True)]
+    assert "Not in this catalogue: The Matrix (1999)" in " ".join(report)
