@@ -7,30 +7,38 @@ from profiles.models import Mark, Profile, ProfileGrade, SavedFilm
 from recex.accounts.models import User
 from recex.catalog.cards import Card, film_cards
 from recex.catalog.models import Film
-from recex.db.reading import raw_rows
+from recex.db.reading import select
 from similarity.query import Filters, Query
 
 COVERS = 4
+WAITING = "SELECT film_id FROM profiles_savedfilm WHERE profile_id = %s AND NOT watched"
+_OWNED = "profile_id IN (SELECT id FROM profiles_profile WHERE owner_id = %s)"
+SEEN_ELSEWHERE = (
+    f"SELECT film_id FROM profiles_profilegrade WHERE {_OWNED} AND profile_id <> %s AND value <> {Mark.HIDE.value} "
+    f"UNION ALL SELECT film_id FROM profiles_savedfilm WHERE {_OWNED} AND watched"
+)
 
 
 def profile_query(profile: Profile, *, in_company: bool = False) -> Query:
     """Its liked films come newest first. The account's other profiles only ever add films to leave out."""
-    own = raw_rows(profile.grades.order_by("-pk").values_list("film_id", "value", "why"))
-    leave_out = [film for film, value, _ in own if value == Mark.HIDE]
-    saved = SavedFilm.objects.filter(profile__owner=profile.owner_id).values_list("film_id", "profile_id", "watched")
-    saves = raw_rows(saved)
+    own = select(
+        "SELECT film_id, value, why FROM profiles_profilegrade WHERE profile_id = %s ORDER BY id DESC", profile.pk
+    )
+    rewatches = profile.rewatches and not in_company
+    unwanted = (Mark.HIDE,) if rewatches else (Mark.HIDE, Mark.SEEN)
+    leave_out = [film for film, value, _ in own if value in unwanted]
+    # Saved films wait on a page of their own, but in company they are as welcome as any.
     if not in_company:
-        leave_out += [film for film, where, watched in saves if where == profile.pk and not watched]
-    if in_company or not profile.rewatches:
-        graded = ProfileGrade.objects.filter(profile__owner=profile.owner_id).exclude(value=Mark.HIDE)
-        leave_out += [film for (film,) in raw_rows(graded.values_list("film_id"))]
-        leave_out += [film for film, _, watched in saves if watched]
+        leave_out += [film for (film,) in select(WAITING, profile.pk)]
+    if not rewatches:
+        leave_out += [film for (film,) in select(SEEN_ELSEWHERE, profile.owner_id, profile.pk, profile.owner_id)]
     filters: dict[str, Any] = {
         name: tuple(one) if isinstance(one, list) else one for name, one in profile.filters.items()
     }
+    like, dislike = Mark.LIKE.value, Mark.DISLIKE.value
     return Query(
-        likes=tuple(film for film, value, _ in own if value == Mark.LIKE),
-        dislikes=tuple(film for film, value, _ in own if value == Mark.DISLIKE),
+        likes=tuple(film for film, value, _ in own if value == like),
+        dislikes=tuple(film for film, value, _ in own if value == dislike),
         leave_out=tuple(leave_out),
         why={film: tuple(why.split()) for film, _, why in own if why},
         weights=profile.weights,
@@ -60,3 +68,7 @@ def blendable_profiles(member: User) -> QuerySet[Profile]:
 
 def well_known_films(count: int) -> list[Card]:
     return film_cards(list(Film.objects.order_by("-popularity", "pk").values_list("pk", flat=True)[:count]))
+
+
+def profile_names(owner: int) -> list[tuple[int, str]]:
+    return select("SELECT id, name FROM profiles_profile WHERE owner_id = %s ORDER BY name", owner)

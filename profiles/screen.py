@@ -1,14 +1,18 @@
 """What the explore screen shows of a query: its films, sliders, filters and results."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
+from html import escape
 from typing import Any, NamedTuple
 
 from django.http import QueryDict
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString
 
 from recex.catalog.cards import Card, film_cards
 from similarity.modules import aspects, installed
 from similarity.parameters import DEFAULT_RESULTS, TAGS, read_count, write_steering
-from similarity.query import DEFAULT_WEIGHT, Query
+from similarity.query import DEFAULT_WEIGHT, Filters, Query
 from similarity.recommendations import angles_if_ready, recommend_if_ready
 from similarity.store import NoSpace, current_space
 
@@ -24,6 +28,18 @@ class Liked(NamedTuple):
     def summary(self) -> str:
         return ", ".join(label.lower() for _, label, given in self.reasons if given)
 
+    def buttons(self) -> SafeString:
+        """One for each reason, which gives it or takes it back."""
+        film = self.film
+        buttons = [
+            f'<button class="chip" id="why-{film.pk}-{name}" form="bench" name="do" '
+            f'value="{"un" * given}why.{name}:{escape(film.id)}" aria-pressed="{str(given).lower()}">{label}</button>'
+            for name, label, given in self.reasons
+        ]
+        return SafeString(
+            f'<div class="chips" role="group" aria-label="Why you like {escape(film.label)}">{"".join(buttons)}</div>'
+        )
+
 
 def liked_films(cards: Sequence[Card], why: Mapping[int, Sequence[str]]) -> list[Liked]:
     known = aspects()
@@ -37,6 +53,7 @@ def taste(query: Query, likes: Sequence[int], dislikes: Sequence[int], hidden: S
         [cards[film] for film in films if film in cards] for films in (likes, dislikes, hidden)
     )
     return {
+        "has_taste": True,
         "likes": liked_films(liked, query.why),
         "dislikes": disliked,
         "hidden": left_out,
@@ -45,30 +62,43 @@ def taste(query: Query, likes: Sequence[int], dislikes: Sequence[int], hidden: S
     }
 
 
-def steering(query: Query) -> dict[str, Any]:
+def controls(query: Query) -> str:
+    """The sliders and filters as HTML."""
     try:
         space = current_space()
     except NoSpace:
-        idle, genres, countries = set(), [], []
-    else:
-        idle = {name for name, module in space.modules.items() if not module.known.any()}
-        genres, countries = space.genres.commonest, space.countries.commonest
+        return _controls(tuple(query.weights.items()), query.filters, (), (), ())
+    return _controls(
+        tuple(query.weights.items()), query.filters, space.idle, space.genres.commonest, space.countries.commonest
+    )
+
+
+@lru_cache(maxsize=256)
+def _controls(
+    weights: tuple[tuple[str, float], ...],
+    filters: Filters,
+    idle: tuple[str, ...],
+    genres: tuple[str, ...],
+    countries: tuple[str, ...],
+) -> str:
+    """Most people's are the same, and one person's seldom change between pages."""
     tags = []
     for name, label, names in (
         ("with_genre", "Only these genres", genres),
         ("without_genre", "None of these genres", genres),
         ("country", "Only from", countries),
     ):
-        chosen = getattr(query.filters, TAGS[name][0])
+        chosen = getattr(filters, TAGS[name][0])
         tags.append((name, label, len(chosen), [(one, one in chosen) for one in sorted({*names, *chosen})]))
-    return {
+    context = {
         "sliders": [
-            (name, module.label, f"{query.weights.get(name, DEFAULT_WEIGHT):g}", module.ends, name in idle)
+            (name, module.label, f"{dict(weights).get(name, DEFAULT_WEIGHT):g}", module.ends, name in idle)
             for name, module in installed().items()
         ],
-        "filters": query.filters,
+        "filters": filters,
         "tags": tags,
     }
+    return render_to_string("profiles/_steering.html", context)
 
 
 def results(query: Query, parameters: QueryDict) -> dict[str, Any]:

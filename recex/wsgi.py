@@ -1,5 +1,7 @@
 """The WSGI application."""
 
+import gc
+
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import get_resolver
 
@@ -9,3 +11,5 @@ configure()
 application = WSGIHandler()
 # Load every view now, so that the first visitor does not wait for it.
 get_resolver().check()
+# What is loaded by now stays for good. Without this, the collector walks all of it in the middle of some request.
+gc.freeze()

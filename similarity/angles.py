@@ -56,8 +56,11 @@ def angle_rows(blend: Blend) -> list[Row]:
         ]
         name, angle, films = open_angles.pop(int(np.argmax(values)))
         # An earlier part may take a later one's place only if it fits the row's label too.
-        fits = free.copy() if angle.films is None else np.isin(np.arange(len(space)), angle.films) & free
+        fits = free.copy()
+        if angle.films is not None:
+            fits[:] = False
+            fits[angle.films] = free[angle.films]
         shown = start_at_the_beginning(films[:LENGTH].tolist(), space.series, space.instalments, fits)
         free[shown] = False
-        rows.append(Row(name, angle, blend.results(shown)))
+        rows.append(Row(name, angle, blend.results(shown, explain=False)))
     return rows

@@ -40,7 +40,6 @@ from similarity.engine.snapshot import Snapshot
 
 CAREER = 2.0  # in the SVD, a longer career than this adds little, so that nobody owns a dimension
 SHRINK = 8.0  # keeps a single film from looking like a career
-POWER = 3  # keeps the few most similar people well above the many
 FAINT = 0.05  # similarity counts relative to the best match, unless that is fainter than this
 
 
@@ -92,7 +91,8 @@ class PeopleModule(Module):
         near[people] = 0
         near /= near.max(initial=FAINT)
         near[people] = 1
-        return self.centred(self.flat_credits @ (same + self.similar_share * near**POWER), seeds)
+        # The cube keeps the few most similar people well above the many.
+        return self.centred(self.flat_credits @ (same + self.similar_share * near * near * near), seeds)
 
     def explainer(self, seeds: Seeds) -> Explainer:
         seed_of = strongest_rows(self.credits, seeds.films, seeds.weights)

@@ -23,7 +23,7 @@ class TagIndex:
     def __init__(self, name: str, arrays: Arrays) -> None:
         self._films = unpack_sparse(name, arrays)
         self.names = list(Strings(f"{name}.names", arrays))
-        self.commonest = [self.names[at] for at in best_first(row_counts(self._films).astype(float), MOST_TAGS)]
+        self.commonest = tuple(self.names[at] for at in best_first(row_counts(self._films).astype(float), MOST_TAGS))
         self._rows = {name.casefold(): at for at, name in enumerate(self.names)}
 
     def films_with_any(self, names: Iterable[str]) -> Array:
@@ -56,6 +56,11 @@ class Space:
                 own = section(f"{KEPT}module.{name}.", self.arrays) | section(f"module.{name}.", self.arrays)
                 opened[name] = module(own, self.arrays["vectors"], self.titles)
         return opened
+
+    @cached_property
+    def idle(self) -> tuple[str, ...]:
+        """The modules for which the catalogue has no data."""
+        return tuple(name for name, module in self.modules.items() if not module.known.any())
 
     @cached_property
     def paper_placed(self) -> Array:

@@ -14,7 +14,7 @@ from django.conf import settings
 from django.db.models import QuerySet
 from filelock import FileLock
 
-from recex.db.reading import consistent_read
+from recex.db.reading import consistent_read, select
 from similarity.engine.arrays import Arrays
 from similarity.models import Chunk, StoredSpace
 from similarity.space import LAYOUT, Space
@@ -39,9 +39,13 @@ def ready_spaces() -> QuerySet[StoredSpace]:
 def current_space() -> Space:
     """The newest space. A process switches to it at its first request after the build."""
     global _loaded
-    token = ready_spaces().values_list("token", flat=True).first()
-    if token is None:
+    newest = select(
+        "SELECT token FROM similarity_storedspace WHERE ready AND layout = %s ORDER BY revision DESC, id DESC LIMIT 1",
+        LAYOUT,
+    )
+    if not newest:
         raise NoSpace
+    token = UUID(str(newest[0][0]))
     if _loaded is None or _loaded[0] != token:
         with _loading:
             if _loaded is None or _loaded[0] != token:

@@ -4,18 +4,20 @@ With the header X-Part the screen answers with its changing regions alone, which
 JavaScript an action redirects to the whole page.
 """
 
+from functools import partial
 from typing import Any
 
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 
 from profiles import queries, screen
 from profiles.benches import Bench, Done, GuestBench, ProfileBench
-from profiles.views.base import member, own_profile
+from profiles.views.base import own_profile
 from recex.catalog.cards import film_cards
 from recex.catalog.search import search_films
 from recex.extensions import home_panels
@@ -48,7 +50,7 @@ def profile(request: HttpRequest, pk: int) -> HttpResponse:
         raise BadRequest("A profile is changed by its forms, not by its address.")
     bench = ProfileBench(own_profile(request, pk))
     form = request.POST if request.method == "POST" else request.GET
-    return _screen(request, bench, form, profiles=member(request).profiles.order_by("name"))
+    return _screen(request, bench, form, switch=partial(queries.profile_names, bench.profile.owner_id))
 
 
 def show_preview(request: HttpRequest, query: Query, **context: Any) -> HttpResponse:
@@ -73,10 +75,10 @@ def _screen(request: HttpRequest, bench: Bench, form: QueryDict, **context: Any)
         )
     query = bench.query
     context |= screen.results(query, shown)
-    if bench.profile:
-        context |= screen.taste(query, query.likes[:LIKES_SHOWN], query.dislikes[:DISLIKES_SHOWN], ())
-    else:
+    if not bench.profile:
         context |= screen.taste(query, query.likes[::-1], query.dislikes[::-1], query.leave_out[::-1])
+    elif action != "steer:":
+        context |= screen.taste(query, query.likes[:LIKES_SHOWN], query.dislikes[:DISLIKES_SHOWN], ())
     steering = write_steering(query.weights, query.filters)
     context |= {
         "bench": bench,
@@ -92,10 +94,11 @@ def _screen(request: HttpRequest, bench: Bench, form: QueryDict, **context: Any)
     }
     # While somebody is moving a slider, the controls are ahead of us and must stay as they are.
     if not in_part or request.headers["X-Part"] == "all":
-        context |= screen.steering(query)
-    response = render(
-        request, "profiles/_regions.html" if in_part else "profiles/bench.html", context | _suggestions(request)
-    )
+        context["controls"] = screen.controls(query)
+    if in_part:
+        response = HttpResponse(render_to_string("profiles/_regions.html", context))
+    else:
+        response = render(request, "profiles/bench.html", context | _suggestions(request))
     response["Vary"] = "X-Part"
     return response
 

@@ -3,13 +3,14 @@
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import escape
 from urllib.parse import quote
 
-from django.db.models import FilteredRelation, Q
+from django.utils.safestring import SafeString
 
-from recex.catalog.models import Alias, Film, Role
+from recex.catalog.models import Alias, Film
 from recex.catalog.text import label, tidy
-from recex.db.reading import raw_rows
+from recex.db.reading import select
 
 PALETTES = 12
 MOTIFS = 6
@@ -52,19 +53,38 @@ class Card:
         size = "s" if len(self.title) > 32 or longest > 12 else "m" if len(self.title) > 14 or longest > 8 else "l"
         return f"palette-{seed % PALETTES} motif-{seed // PALETTES % MOTIFS} type-{size}"
 
+    # Pages show dozens of these, so they are built here and not by a template.
+
+    def cover_html(self) -> SafeString:
+        """A poster that fails to load leaves the drawn cover showing."""
+        poster = self.poster_url and f'<img src="{escape(self.poster_url)}" alt="" loading="lazy">'
+        text = f'aria-hidden="true" data-title="{escape(self.title)}" data-line="{escape(self.byline)}"'
+        return SafeString(f'<span class="cover {self.cover}"><span class="cover-text" {text}></span>{poster}</span>')
+
+    def tile(self, url: str = "") -> SafeString:
+        """The cover and title as a link, and the caption."""
+        return SafeString(
+            f'<a href="{url or self.url}" data-film="{escape(self.id)}">{self.cover_html()}'
+            f'<span class="card-title">{escape(self.title)}</span></a><span class="soft">{escape(self.caption)}</span>'
+        )
+
+    def explore_tile(self) -> SafeString:
+        return self.tile(self.explore_url)
+
 
 def film_cards(pks: Sequence[int]) -> list[Card]:
     """Cards in the order of `pks`, by one query. A film that no longer exists is left out."""
     if not pks:
         return []
-    rows = (
-        Film.objects.filter(pk__in=pks)
-        .annotate(directing=FilteredRelation("credits", condition=Q(credits__role=Role.DIRECTOR.value)))
-        .order_by("directing__billing", "directing__pk")
-        .values_list("pk", "public_id", "title", "year", "poster_url", "directing__person__name")
+    rows = select(
+        "SELECT film.id, film.public_id, title, year, poster_url, person.name FROM catalog_film film "
+        "LEFT JOIN catalog_credit credit ON credit.film_id = film.id AND credit.role = 'director' "
+        "LEFT JOIN catalog_person person ON person.id = credit.person_id "
+        "WHERE film.id IN %s ORDER BY credit.billing, credit.id",
+        list(pks),
     )
     cards: dict[int, Card] = {}
-    for pk, public_id, title, year, poster_url, director in raw_rows(rows):
+    for pk, public_id, title, year, poster_url, director in rows:
         card = cards.setdefault(pk, Card(pk, public_id, title, year, poster_url))
         if director:
             card.directors.append(director)

@@ -7,6 +7,7 @@ from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
 
 from recex.catalog.cards import film_cards
 from recex.catalog.models import Alias, Film, Role
+from recex.db.reading import select
 
 M = TypeVar("M", bound=Model)
 
@@ -15,7 +16,9 @@ LINKS_SHOWN = 30
 
 def film_keys(public_ids: Collection[str]) -> dict[str, int]:
     """Primary keys by public id, other ids included. An unknown id is left out."""
-    keys = dict(Film.objects.filter(public_id__in=public_ids).values_list("public_id", "pk")) if public_ids else {}
+    if not public_ids:
+        return {}
+    keys = dict(select("SELECT public_id, id FROM catalog_film WHERE public_id IN %s", list(public_ids)))
     if missing := set(public_ids) - keys.keys():
         keys.update(Alias.objects.filter(public_id__in=missing).values_list("public_id", "film_id"))
     return keys
@@ -40,8 +43,21 @@ def film_facts(film: Film) -> dict[str, Any]:
 def film_details(film: Film) -> dict[str, Any]:
     """Its facts and its links."""
     details = film_facts(film)
-    for name, links, other in (("links_out", film.links_out, "target"), ("links_in", film.links_in, "source")):
-        shown = {getattr(link, f"{other}_id"): link for link in links.order_by("kind", "-weight", "pk")[:LINKS_SHOWN]}
-        details[name] = [(card, shown[card.pk]) for card in film_cards(list(shown))]
-        details[f"{name}_more"] = links.count() - LINKS_SHOWN if len(shown) == LINKS_SHOWN else 0
+    ends = {"links_out": ("source_id", "target_id"), "links_in": ("target_id", "source_id")}
+    links = {
+        name: select(
+            f"SELECT {other}, kind, weight, starter, COUNT(*) OVER () FROM catalog_link WHERE {own} = %s "
+            f"ORDER BY weight DESC NULLS LAST, kind, id LIMIT {LINKS_SHOWN}",
+            film.pk,
+        )
+        for name, (own, other) in ends.items()
+    }
+    cards = {card.pk: card for card in film_cards([row[0] for rows in links.values() for row in rows])}
+    for name, rows in links.items():
+        details[name] = [(cards[key], _describe_link(*facts)) for key, *facts, _ in rows if key in cards]
+        details[f"{name}_more"] = rows[0][-1] - len(rows) if rows else 0
     return details
+
+
+def _describe_link(kind: str, weight: float | None, starter: bool) -> str:
+    return (f"weight {weight:g}" if weight else kind) + " · model-labelled" * starter

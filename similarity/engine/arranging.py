@@ -1,8 +1,8 @@
 """Re-ordering a list sorted by score, so that it serves a person better. A short list stays the start of a long one."""
 
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 
 import numpy as np
 
@@ -21,22 +21,23 @@ SPARE_POOL = 20  # they are filled from this many nearest films
 def spread_groups(order: list[int], groupings: Sequence[Array]) -> list[int]:
     """On each screen of the first page, at most three films of one group. Those held back lead the next screen."""
     waiting, page = order[:WINDOW], []
-    keys: dict[int, list[tuple[int, int]]] = {film: [] for film in waiting}
-    for kind, groups in enumerate(groupings):
-        for film, group in zip(waiting, groups[waiting].tolist(), strict=True):
-            if group >= 0:
-                keys[film].append((kind, group))
-    for _ in range(PAGE // SCREEN):
-        shown: Counter[tuple[int, int]] = Counter()
+    # Each grouping numbers its groups apart from the others'.
+    numbers = [(groups[waiting] * len(groupings) + kind).tolist() for kind, groups in enumerate(groupings)]
+    keys = dict(zip(waiting, zip(*numbers, strict=True), strict=False))
+    for _ in range(PAGE // SCREEN if groupings else 0):
+        shown: list[int] = []
         screen: list[int] = []
-        for film in waiting:
-            if all(shown[key] < MOST_ON_A_SCREEN for key in keys[film]):
-                shown.update(keys[film])
+        held = []
+        for at, film in enumerate(waiting):
+            if len(screen) == SCREEN:
+                held += waiting[at:]
+                break
+            if any(key >= 0 and shown.count(key) >= MOST_ON_A_SCREEN for key in keys[film]):
+                held.append(film)
+            else:
+                shown += keys[film]
                 screen.append(film)
-                if len(screen) == SCREEN:
-                    break
-        page += screen
-        waiting = [film for film in waiting if film not in screen]
+        page, waiting = page + screen, held
     return page + waiting + order[WINDOW:]
 
 
@@ -59,7 +60,9 @@ def serve_minorities(order: list[int], scores: Array, seeds: Array, traits: Sequ
     order = list(order)
     for pick, place in zip(pool[best_first(scores[pool], len(places))].tolist(), places, strict=False):
         if pick not in order[:place]:
-            order = [*order[:place], pick, *(film for film in order[place:] if film != pick)]
+            with suppress(ValueError):
+                order.remove(pick)
+            order.insert(place, pick)
     return order
 
 

@@ -1,6 +1,7 @@
 """The contract of a similarity module: one signal, one weight, one slider. Shapes: n films, k dimensions, m seeds."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -100,10 +101,14 @@ class Module:
     def angles(self, seeds: Seeds) -> Iterable[Angle]:
         return ()
 
+    @cached_property
+    def known_count(self) -> float:
+        return float(self.known.sum())
+
     def centred(self, scores: Array, seeds: Seeds) -> Array:
         """Scores less their mean over the other films that have the field. A film without it gets 0: the average."""
         own = self.known[seeds.films]
-        mean = (scores @ self.known - scores[seeds.films] @ own) / (self.known.sum() - own.sum() + 1)
+        mean = (scores @ self.known - scores[seeds.films] @ own) / (self.known_count - own.sum() + 1)
         return (scores - mean) * self.known
 
     def nearest_seeds(self, seeds: Seeds) -> Callable[[int, int], Array]:

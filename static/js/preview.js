@@ -6,12 +6,12 @@ const dialog = document.querySelector("#preview");
 let wanted;
 
 document.addEventListener("click", async (event) => {
-  const link = event.target.closest("a[data-preview]");
+  const link = event.target.closest("#results a[data-film]");
   if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
   event.preventDefault();
   wanted = link;
   const address = new URL(location.href);
-  address.searchParams.set("preview", link.dataset.preview);
+  address.searchParams.set("preview", link.dataset.film);
   try {
     const page = await fetchPage(address);
     if (wanted !== link) return;
