@@ -13,6 +13,7 @@ from django.db import transaction
 from django.http import QueryDict
 from django.urls import reverse
 from django.utils.datastructures import MultiValueDict
+from django.utils.http import urlencode
 
 from profiles import services
 from profiles.models import Mark, Profile
@@ -21,7 +22,7 @@ from recex.catalog.cards import Card, find_card
 from recex.catalog.models import Film
 from recex.catalog.text import tidy
 from similarity.modules import aspects, installed
-from similarity.parameters import MAX_FILMS, TAGS, Pairs, read_filters, read_weights, write_query
+from similarity.parameters import MAX_FILMS, TAGS, Pairs, read_filters, read_weights, write_query, write_steering
 from similarity.query import Filters, Query
 from similarity.recommendations import more_of, reason_for
 
@@ -45,6 +46,7 @@ class Done(NamedTuple):
 
     message: str = ""
     undo: str = ""
+    button: str = "Undo"
 
 
 class Bench(ABC):
@@ -74,7 +76,7 @@ class Bench(ABC):
     def act(self, form: QueryDict) -> Done:
         head, _, target = tidy(form.get("do", "")).partition(":")
         verb, *arguments = head.split(".")
-        if verb in ("steer", "reset", "unfilter", "more"):
+        if verb in ("steer", "reset", "unfilter", "anyone", "more"):
             self._steer(self._steered(verb, arguments, target, form))
             return Done()
         if verb not in (*TOLD, "why", "unwhy") or not set(arguments) <= {aspect.name for aspect in aspects()}:
@@ -98,7 +100,15 @@ class Bench(ABC):
 
     def _steered(self, verb: str, arguments: list[str], target: str, form: QueryDict) -> Query:
         if verb == "steer":
+            # `only` names the controls that have moved. The rest may have been changed elsewhere.
+            if only := form.getlist("only"):
+                now = QueryDict(urlencode(write_steering(self.query.weights, self.query.filters)), mutable=True)
+                for name in only:
+                    now.setlist(name, form.getlist(name))
+                form = now
             return replace(self.query, weights=read_weights(form), filters=read_filters(form))
+        if verb == "anyone":
+            return replace(self.query, filters=replace(self.query.filters, people=()))
         if verb == "reset":
             return replace(self.query, weights={})
         if verb == "unfilter":
@@ -106,8 +116,8 @@ class Bench(ABC):
         module, *tag = arguments or [""]
         if module not in installed() or not set(tag) <= TAGS.keys():
             raise BadRequest("There is no such angle.")
-        only = read_filters(MultiValueDict({name: [target] for name in tag}))
-        filters = replace(self.query.filters, **{TAGS[name][0]: getattr(only, TAGS[name][0]) for name in tag})
+        chosen = read_filters(MultiValueDict({name: [target] for name in tag}))
+        filters = replace(self.query.filters, **{TAGS[name][0]: getattr(chosen, TAGS[name][0]) for name in tag})
         return replace(self.query, weights={**self.query.weights, module: more_of(bool(tag))}, filters=filters)
 
 
@@ -129,7 +139,6 @@ class GuestBench(Bench):
 
     def _set_opinion(self, film: int, opinion: Opinion) -> None:
         mark, why = opinion
-        mark = Mark.HIDE if mark == Mark.SEEN else mark
         lists = {
             its: tuple(one for one in dict.fromkeys((*films, film)) if one != film or its == mark)
             for its, films in services.marked_films(self.query).items()
@@ -138,7 +147,12 @@ class GuestBench(Bench):
             raise BadRequest(f"An address holds at most {MAX_FILMS} films. Keep this as a profile to go on.")
         reasons = {one: names for one, names in {**self.query.why, film: why}.items() if names}
         self._query = replace(
-            self.query, likes=lists[Mark.LIKE], dislikes=lists[Mark.DISLIKE], leave_out=lists[Mark.HIDE], why=reasons
+            self.query,
+            likes=lists[Mark.LIKE],
+            dislikes=lists[Mark.DISLIKE],
+            leave_out=lists[Mark.HIDE],
+            seen=lists[Mark.SEEN],
+            why=reasons,
         )
 
     def _steer(self, query: Query) -> None:
@@ -160,6 +174,13 @@ class ProfileBench(Bench):
 
     def state(self) -> Pairs:
         return []
+
+    def look_back(self, parameters: QueryDict) -> Done:
+        """Take other weights and filters for this one reply, without storing them."""
+        stored, self._query = self.query, self._steered("steer", [], "", parameters)
+        return (
+            Done() if stored == self._query else Done("These are earlier weights and filters.", "steer:", "Keep them")
+        )
 
     def _judge(self, verb: str, named: list[str], film: Card) -> Done:
         with transaction.atomic():

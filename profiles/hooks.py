@@ -12,8 +12,9 @@ from recex.extensions import film_panels
 
 def film_buttons(request: HttpRequest, film: Film) -> str:
     """Save or mark the film in any of the member's profiles, and see where it already is."""
-    if not request.user.is_authenticated or not (profiles := list(request.user.profiles.order_by("name"))):
+    if not request.user.is_authenticated:
         return ""
+    profiles = list(request.user.profiles.order_by("name"))
     mine = {"film": film, "profile__owner": request.user}
     places = [
         (Mark(value).label, name)

@@ -46,6 +46,7 @@ class FilterData(BaseModel):
     genres: Names = []
     without_genres: Names = []
     countries: Names = []
+    people: Names = []
 
 
 class ProfileData(BaseModel):

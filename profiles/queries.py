@@ -70,5 +70,10 @@ def well_known_films(count: int) -> list[Card]:
     return film_cards(list(Film.objects.order_by("-popularity", "pk").values_list("pk", flat=True)[:count]))
 
 
+def seen_films(owner: int) -> set[int]:
+    """What an account has graded or watched, in any profile."""
+    return {film for (film,) in select(SEEN_ELSEWHERE, owner, 0, owner)}
+
+
 def profile_names(owner: int) -> list[tuple[int, str]]:
     return select("SELECT id, name FROM profiles_profile WHERE owner_id = %s ORDER BY name", owner)

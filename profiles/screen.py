@@ -10,6 +10,7 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
 from recex.catalog.cards import Card, film_cards
+from recex.catalog.models import Person
 from similarity.modules import aspects, installed
 from similarity.parameters import DEFAULT_RESULTS, TAGS, read_count, write_steering
 from similarity.query import DEFAULT_WEIGHT, Filters, Query
@@ -97,6 +98,7 @@ def _controls(
         ],
         "filters": filters,
         "tags": tags,
+        "usual": DEFAULT_WEIGHT,
     }
     return render_to_string("profiles/_steering.html", context)
 
@@ -110,6 +112,7 @@ def results(query: Query, parameters: QueryDict) -> dict[str, Any]:
         "view": view,
         "rows" if view == "angles" else "recommendations": found,
         "waiting": found is None,
+        "people": list(Person.objects.filter(public_id__in=query.filters.people)) if query.filters.people else [],
         "has_likes": bool(query.likes),
         "is_filtered": bool(write_steering({}, query.filters)),
         "more": count + DEFAULT_RESULTS if view == "list" and found and len(found) == count < MOST_CARDS else 0,

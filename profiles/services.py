@@ -14,15 +14,21 @@ def create_profile(profile: Profile, query: Query) -> None:
     """Save a new profile that starts as the query is."""
     _steer(profile, query)
     profile.save()
+    add_films(profile, query)
+
+
+def add_films(profile: Profile, query: Query) -> None:
+    """Give the profile the query's marked films. What it already says of one stands."""
     marks = {film: mark for mark, films in marked_films(query).items() for film in films}
-    ProfileGrade.objects.bulk_create(
+    grades = [
         ProfileGrade(profile=profile, film_id=film, value=marks[film], why=" ".join(query.why.get(film, ())))
         for film in marks
-    )
+    ]
+    ProfileGrade.objects.bulk_create(grades, ignore_conflicts=True)
 
 
 def marked_films(query: Query) -> dict[Mark, tuple[int, ...]]:
-    return {Mark.HIDE: query.leave_out, Mark.DISLIKE: query.dislikes, Mark.LIKE: query.likes}
+    return {Mark.HIDE: query.leave_out, Mark.SEEN: query.seen, Mark.DISLIKE: query.dislikes, Mark.LIKE: query.likes}
 
 
 @transaction.atomic

@@ -15,7 +15,7 @@ from similarity.engine.module import Angle
 from similarity.explorer import Blend
 from similarity.query import Result
 
-ROWS, FROM_ONE_MODULE = 5, 2
+ROWS, FROM_ONE_MODULE = 6, 2
 LENGTH, SHORTEST = 6, 3
 # How many times more a row counts its module's part: if it is confined to some films, and if it is not.
 EMPHASIS, SOLE_EMPHASIS = 3, 15

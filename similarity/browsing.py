@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import F, Max, Min, QuerySet
 from django.db.models.functions import Lower
@@ -11,6 +10,8 @@ from django.shortcuts import get_object_or_404, render
 
 from recex.catalog.cards import film_cards
 from recex.catalog.models import Country, Credit, Film, Genre, Person
+from recex.catalog.validators import FIRST_YEAR, LAST_YEAR
+from recex.parsing import choice, whole_number
 from similarity.people import PeopleModule
 from similarity.store import NoSpace, current_space
 
@@ -31,10 +32,9 @@ def browse(request: HttpRequest) -> HttpResponse:
         films = films.filter(genres__name=genre)
     if country:
         films = films.filter(countries__name=country)
-    if decade:
-        if not (decade.isascii() and decade.isdigit() and len(decade) == 4 and decade.endswith("0")):
-            raise BadRequest("decade must be a year such as 1990.")
-        films = films.filter(year__range=(int(decade), int(decade) + 9))
+    if start := whole_number(request.GET, "decade", FIRST_YEAR, LAST_YEAR):
+        decade = str(start := start // 10 * 10)
+        films = films.filter(year__range=(start, start + 9))
     # Apart, each is one look at the index.
     first, last = (Film.objects.aggregate(year=extreme("year"))["year"] for extreme in (Min, Max))
     decades = [str(start) for start in range(last // 10 * 10, first - 10, -10)] if first else []
@@ -59,12 +59,8 @@ def person(request: HttpRequest, public_id: str) -> HttpResponse:
 
 
 def _page_of(films: QuerySet[Film], parameters: QueryDict) -> dict[str, Any]:
-    if (sort := parameters.get("sort") or "popular") not in SORTS:
-        raise BadRequest(f"sort must be one of: {', '.join(SORTS)}.")
-    page = Paginator(films.order_by(SORTS[sort][1], "pk").values_list("pk", flat=True), PAGE).get_page(
-        parameters.get("page")
-    )
-    sorts = [(name, label, name == sort) for name, (label, _) in SORTS.items()]
+    order, sorts = choice(parameters, "sort", SORTS)
+    page = Paginator(films.order_by(order, "pk").values_list("pk", flat=True), PAGE).get_page(parameters.get("page"))
     return {"page": page, "films": film_cards(list(page)), "sorts": sorts}
 
 

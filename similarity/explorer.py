@@ -1,6 +1,7 @@
 """The `explorer` method: a weighted sum of the modules' scores."""
 
-from collections.abc import Callable
+from collections import ChainMap
+from collections.abc import Callable, Mapping
 from functools import cache, cached_property
 
 import numpy as np
@@ -17,6 +18,7 @@ SLIDER_RANGE = 30.0  # 10 on a slider is this many times 5
 DISLIKE_PUSH = 0.4  # the dislikes together, against the likes together
 ASPECT_UP, ASPECT_DOWN = 12.0, 0.5  # a seed's weight in the modules that its reasons name, and in the rest
 LEAST_HAPPY = 0.7  # in company, this much of a score is that of whoever likes the film least
+STAND_IN = 0.7
 NO_REASON = "Little in the catalogue ties it to your films"
 
 
@@ -31,7 +33,7 @@ class Taste:
     def __init__(self, space: Space, query: Query) -> None:
         self.space, self.query = space, query
         self.liked = Seeds.even(space.positions(query.likes), query.table)
-        disliked = Seeds.even(space.positions(query.dislikes), query.table)
+        self.disliked = disliked = Seeds.even(space.positions(query.dislikes), query.table)
         self.seeds: dict[str, Seeds] = {}
         self.parts: dict[str, Array] = {}
         # The modules to which the person has given more than their usual weight.
@@ -68,6 +70,10 @@ class Taste:
                 break
             if (found := self.explainer(name)(film)) and share * found.strength > most:
                 best, most = found, share * found.strength
+        if best and best.path and len(best.path) == 2:
+            shared = (self.space.modules[name].in_common(*best.path) for name in self.parts)
+            if words := next(filter(None, shared), ""):
+                return best._replace(text=f"{best.text}; both {words}")
         return best
 
 
@@ -92,9 +98,14 @@ class Blend:
         if len(self.tastes) == 1:
             traits = [found for name in self.parts if (found := space.modules[name].traits) is not None]
             order = arranging.serve_minorities(order, self.scores, self.tastes[0].liked.films, traits)
-        order = arranging.start_at_the_beginning(order, space.series, space.instalments, self.allowed)
+        won, order = order, arranging.start_at_the_beginning(order, space.series, self._instalments(), self.allowed)
         scores = arranging.falling_scores(self.scores[order].astype(float))
-        return self.results(order[:n], scores[:n], explain)
+        results = self.results(order[:n], scores[:n], explain)
+        for result, film, sequel in zip(results if explain else (), order, won, strict=False):
+            # A film that is here mostly for its sequel's sake says so.
+            if self.scores[film] < STAND_IN * self.scores[sequel] and space.years[film] < space.years[sequel]:
+                result.reason = f"Comes before {space.titles[sequel]}, which fits: {self._reason(sequel)}"
+        return results
 
     def results(self, films: list[int], scores: Array | None = None, explain: bool = True) -> list[Result]:
         """With `scores`, each film's parts are stretched in proportion to their size until they add up to it."""
@@ -123,7 +134,18 @@ class Blend:
 
     def _reason(self, film: int) -> str:
         texts = [found.text for taste in self._speakers[:2] if (found := taste.evidence(film))]
-        return ". ".join(dict.fromkeys(texts)) or NO_REASON
+        return ". ".join(dict.fromkeys(texts)) or (
+            NO_REASON if len(self.tastes) == 1 else "Chosen for the others' tastes"
+        )
+
+    def _instalments(self) -> Mapping[int, list[int]]:
+        """Once a part is disliked, only the first is still owed a viewing before the others."""
+        space, soured = self.space, {}
+        for taste in self.tastes:
+            for number in set(space.series[taste.disliked.films].tolist()) - {-1}:
+                first, *rest = space.instalments[number]
+                soured[number] = [first, *sorted(rest, key=lambda film: -self.scores[film])]
+        return ChainMap(soured, space.instalments)
 
     def _groupings(self) -> list[Array]:
         """What must not crowd a screen. Raising a weight asks for more of its groups, and so for whole series."""
@@ -138,17 +160,22 @@ class Blend:
         return sum(parts.values(), np.zeros(len(self.space), F32))
 
     def _compromise(self) -> dict[str, Array]:
-        """Each taste is scaled so that its first page scores 1, and a film counts mostly by the least pleased."""
+        """Each taste is scaled to about the same range, and a film counts mostly by the least pleased.
+
+        Fame has no say in who that is, and little in the score, or the compromise would always be a blockbuster.
+        """
         if not self.tastes:
             return {}
-        totals = np.array([self._sum(taste.parts) for taste in self.tastes])
-        scales = 1 / (
-            np.abs(np.sort(totals * self.allowed)[:, -arranging.PAGE :]).mean(axis=1, keepdims=True) + F32(1e-6)
+        seeded = {name for name, module in self.space.modules.items() if module.seeded}
+        totals = np.array(
+            [self._sum({name: one.parts[name] for name in one.parts if name in seeded}) for one in self.tastes]
         )
+        scales = 1 / (np.abs(np.sort(totals * self.allowed)[:, -arranging.PAGE :]).mean(axis=1, keepdims=True) + 1)
         least = (totals * scales).argmin(axis=0) == np.arange(len(totals))[:, None]
-        shares = (scales * (LEAST_HAPPY * least + (1 - LEAST_HAPPY) / len(totals))).astype(F32)
+        even = (1 - LEAST_HAPPY) / len(totals)
         parts: dict[str, Array] = {}
-        for taste, share in zip(self.tastes, shares, strict=True):
+        for taste, scale, is_least in zip(self.tastes, scales, least, strict=True):
             for name, part in taste.parts.items():
-                parts[name] = parts.get(name, 0) + part * share
+                share = scale * (even + LEAST_HAPPY * is_least * (name in seeded))
+                parts[name] = parts.get(name, 0) + part * share.astype(F32)
         return parts

@@ -3,6 +3,7 @@
 import numpy as np
 
 from similarity.engine.arrays import Array
+from similarity.people import PeopleModule
 from similarity.query import Query
 from similarity.space import Space
 
@@ -10,7 +11,7 @@ from similarity.space import Space
 def allowed_films(space: Space, query: Query) -> Array:
     """(n,) booleans. What rules a film out for one companion rules it out for all."""
     allowed, filters = np.ones(len(space), bool), query.filters
-    allowed[space.positions((*query.likes, *query.dislikes, *query.leave_out))] = False
+    allowed[space.positions((*query.likes, *query.dislikes, *query.leave_out, *query.seen))] = False
     for values, low, high in (
         (space.years, filters.year_from, filters.year_to),
         (space.runtimes, filters.runtime_from, filters.runtime_to),
@@ -23,6 +24,12 @@ def allowed_films(space: Space, query: Query) -> Array:
         allowed &= ~space.genres.films_with_any(filters.without_genres)
     if filters.countries:
         allowed &= space.countries.films_with_any(filters.countries)
+    if filters.people:
+        theirs = np.zeros(len(space), bool)
+        for module in space.modules.values():
+            if isinstance(module, PeopleModule):
+                theirs[module.films_of(filters.people)] = True
+        allowed &= theirs
     for companion in query.companions:
         allowed &= allowed_films(space, companion)
     return allowed

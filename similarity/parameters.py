@@ -2,14 +2,16 @@
 
 import math
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 from django.core.exceptions import BadRequest
 from django.utils.datastructures import MultiValueDict
 
-from recex.catalog.models import Country, Genre
+from recex.catalog.models import Country, Genre, Person
 from recex.catalog.queries import film_keys
 from recex.catalog.validators import FIRST_YEAR, LAST_YEAR, MAX_RUNTIME
+from recex.parsing import whole_number
 from similarity.engine.algebra import TABLE_4, Table
 from similarity.modules import aspects, installed
 from similarity.query import DEFAULT_METHOD, DEFAULT_WEIGHT, MAX_WEIGHT, Filters, Query
@@ -23,17 +25,19 @@ MAX_TAGS = 50
 Parameters = MultiValueDict[str, str]
 Pairs = list[tuple[str, str]]
 
+FILM_LISTS = ("like", "dislike", "skip", "seen")
 RANGES = {
     "year_from": (FIRST_YEAR, LAST_YEAR),
     "year_to": (FIRST_YEAR, LAST_YEAR),
     "runtime_from": (1, MAX_RUNTIME),
     "runtime_to": (1, MAX_RUNTIME),
 }
-# Parameter -> field of `Filters`, and the model whose names it holds.
-TAGS: dict[str, tuple[str, type[Genre | Country]]] = {
+# Parameter -> field of `Filters`, and the model whose names, or for people ids, it holds.
+TAGS: dict[str, tuple[str, type[Genre | Country | Person]]] = {
     "with_genre": ("genres", Genre),
     "without_genre": ("without_genres", Genre),
     "country": ("countries", Country),
+    "person": ("people", Person),
 }
 
 
@@ -41,14 +45,12 @@ def read_query(
     parameters: Parameters, resolve: Callable[[list[str]], Mapping[str, int]] = film_keys, most: int = MAX_FILMS
 ) -> tuple[Query, list[str]]:
     """The query, and the names in it that `resolve` does not know. Anything malformed raises `BadRequest`."""
-    likes, dislikes, skips = (_values(parameters, name) for name in ("like", "dislike", "skip"))
-    if len(named := likes + dislikes + skips) > most:
+    likes, dislikes, skips, seen = lists = [_values(parameters, name) for name in FILM_LISTS]
+    if len(named := likes + dislikes + skips + seen) > most:
         raise BadRequest(f"A query can name at most {most} films.")
     why = [_read_why(value) for value in _values(parameters, "why")]
     keys = resolve(named + [film for film, _ in why])
-    liked, disliked, skipped = (
-        tuple(dict.fromkeys(keys[one] for one in ids if one in keys)) for ids in (likes, dislikes, skips)
-    )
+    liked, disliked, skipped, watched = (tuple(dict.fromkeys(keys[one] for one in ids if one in keys)) for ids in lists)
     if both := [one for one in dislikes if keys.get(one) in liked]:
         raise BadRequest(f'"{both[0]}" cannot be both liked and disliked.')
     reasons: dict[int, tuple[str, ...]] = {}
@@ -70,12 +72,12 @@ def read_query(
         method,
         _read_table(parameters),
     )
-    return query, [one for one in named if one not in keys]
+    return replace(query, seen=watched), [one for one in named if one not in keys]
 
 
 def write_query(query: Query, ids: Mapping[int, str]) -> Pairs:
     """The reverse of `read_query`, given the films' public ids. What is at its default is left out."""
-    films = (("like", query.likes), ("dislike", query.dislikes), ("skip", query.leave_out))
+    films = zip(FILM_LISTS, (query.likes, query.dislikes, query.leave_out, query.seen), strict=True)
     pairs = [(name, ids[key]) for name, keys in films for key in keys if key in ids]
     pairs += [("why", f"{ids[key]}:{aspect}") for key, names in query.why.items() if key in ids for aspect in names]
     pairs += write_steering(query.weights, query.filters)
@@ -93,7 +95,7 @@ def write_steering(weights: Mapping[str, float], filters: Filters) -> Pairs:
 
 
 def read_count(parameters: Parameters) -> int:
-    return _whole(parameters, "n", 1, MAX_RESULTS) or DEFAULT_RESULTS
+    return whole_number(parameters, "n", 1, MAX_RESULTS) or DEFAULT_RESULTS
 
 
 def read_weights(parameters: Parameters) -> dict[str, float]:
@@ -111,14 +113,18 @@ def read_weights(parameters: Parameters) -> dict[str, float]:
 
 
 def read_filters(parameters: Parameters) -> Filters:
-    found: dict[str, Any] = {name: _whole(parameters, name, *limits) for name, limits in RANGES.items()}
+    found: dict[str, Any] = {name: whole_number(parameters, name, *limits) for name, limits in RANGES.items()}
     for low, high in (("year_from", "year_to"), ("runtime_from", "runtime_to")):
         if found[low] and found[high] and found[low] > found[high]:
             found[low], found[high] = found[high], found[low]
     for name, (field, model) in TAGS.items():
         if len(values := _values(parameters, name)) > MAX_TAGS:
             raise BadRequest(f"{name} can be given at most {MAX_TAGS} times.")
-        known = {one.casefold(): one for one in model.objects.values_list("name", flat=True)} if values else {}
+        if not values:
+            continue
+        people = Person.objects.filter(public_id__in=values).values_list("public_id", flat=True)
+        names = people if model is Person else model.objects.values_list("name", flat=True)
+        known = {one.casefold(): one for one in names}
         if unknown := [value for value in values if value.casefold() not in known]:
             raise BadRequest(f'The catalogue has no {model._meta.verbose_name} called "{unknown[0]}".')
         found[field] = tuple(dict.fromkeys(known[value.casefold()] for value in values))
@@ -127,14 +133,6 @@ def read_filters(parameters: Parameters) -> Filters:
 
 def _values(parameters: Parameters, name: str) -> list[str]:
     return list(dict.fromkeys(filter(None, parameters.getlist(name))))
-
-
-def _whole(parameters: Parameters, name: str, low: int, high: int) -> int | None:
-    if not (text := (parameters.get(name) or "").strip()):
-        return None
-    if not (text.isascii() and text.isdigit() and len(text) < 9 and low <= int(text) <= high):
-        raise BadRequest(f"{name} must be a whole number from {low} to {high}.")
-    return int(text)
 
 
 def _read_why(value: str) -> tuple[str, str]:

@@ -5,7 +5,7 @@ similarity is the dot product of those: a weighted sum of the cosines between th
 person from winning by volume.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import ClassVar
 
 import numpy as np
@@ -47,6 +47,7 @@ class PeopleModule(Module):
     role: ClassVar[str]
     plural: ClassVar[str]
     credit: ClassVar[str]  # "Directed by"
+    also: ClassVar[str] = "as was"  # between their names and the liked film
     block_scale: ClassVar[float] = 0.5
     billing: ClassVar[float] = 0.0  # the ith name counts i ** -billing
     similar_share: ClassVar[float] = 1.0  # what the most similar person counts; the same person counts 1 more
@@ -54,9 +55,14 @@ class PeopleModule(Module):
 
     @classmethod
     def features(cls, snapshot: Snapshot) -> Arrays:
-        film, person, order, keys, names = snapshot.credits[cls.role]
+        film, person, order, keys, names, ids = snapshot.credits[cls.role]
         billing = csr_array(((1.0 + order) ** -cls.billing, (film, person)), (len(snapshot), len(keys)))
-        return pack_sparse("credits", unit_rows(billing)) | pack_strings("names", names) | {"keys": keys}
+        return (
+            pack_sparse("credits", unit_rows(billing))
+            | pack_strings("names", names)
+            | pack_strings("ids", ids)
+            | {"keys": keys}
+        )
 
     @classmethod
     def block(cls, features: Arrays, graph: csr_array) -> csr_array:
@@ -74,6 +80,7 @@ class PeopleModule(Module):
         super().__init__(arrays, vectors, titles)
         self.credits, self.work = unpack_sparse("credits", arrays), unpack_sparse("work", arrays)
         self.flat_credits, self.flat_work = Flat(self.credits), Flat(self.work)
+        self.ids = Strings("ids", arrays)
         self.keys, self.names, self.known = arrays["keys"], Strings("names", arrays), has_row(self.credits)
 
     def similar(self, key: int, count: int) -> list[tuple[int, float]]:
@@ -83,6 +90,9 @@ class PeopleModule(Module):
         likeness[person] = 0
         people = best_first(np.where(likeness > 0, likeness, -np.inf), count)
         return list(zip(self.keys[people].tolist(), likeness[people].tolist(), strict=True))
+
+    def films_of(self, public_ids: Iterable[str]) -> Array:
+        return entries(self.work, np.concatenate([self.ids.find(one) for one in public_ids]))[1]
 
     def score(self, seeds: Seeds) -> Array:
         same = unit(mix_rows(self.credits, seeds.films, seeds.weights))
@@ -104,7 +114,7 @@ class PeopleModule(Module):
             if shared := [person for person in by_billing if seed_of[person] >= 0]:
                 seed = seed_of[shared[0]]
                 names = [self.names[person] for person in shared if seed_of[person] == seed]
-                return Evidence(f"{self.credit} {listed(names[:2])}, like {self.titles[seed]}")
+                return Evidence(f"{self.credit} {listed(names[:2])}, {self.also} {self.titles[seed]}")
             return self._explain_similar(people, billing, nearest(film, 3)) if len(people) else None
 
         return explain
@@ -113,11 +123,13 @@ class PeopleModule(Module):
         share = mix_rows(self.credits, seeds.films, seeds.weights)
         share = np.where((share > 0) & (row_counts(self.work) > 2), share, -np.inf)
         for person in best_first(share, 4).tolist():
-            yield Angle(
-                f"{self.credit} {self.names[person]}",
-                row(self.work, person)[0],
-                1.5 * (share[person] / share.max()) ** 0.5,
-            )
+            label, appeal = f"{self.credit} {self.names[person]}", 1.5 * (share[person] / share.max()) ** 0.5
+            yield Angle(label, row(self.work, person)[0], appeal, ("person", self.ids[person]))
+
+    def in_common(self, seed: int, film: int) -> str:
+        theirs = row(self.credits, seed)[0].tolist()
+        names = [self.names[person] for person in row(self.credits, film)[0].tolist() if person in theirs]
+        return f"{self.credit.lower()} {listed(names[:2])}" if names else ""
 
     def _likeness(self, people: Array, weights: Array) -> Array:
         """(p,) everyone's similarity to a weighted sum of people."""

@@ -20,6 +20,7 @@ class Filters:
     genres: tuple[str, ...] = ()  # any of them
     without_genres: tuple[str, ...] = ()
     countries: tuple[str, ...] = ()  # any of them
+    people: tuple[str, ...] = ()  # public ids; any of them, in any role
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,8 @@ class Query:
     companions: tuple["Query", ...] = ()
     # Set for a companion whose films no reason may name.
     private: bool = False
+    # Left out like `leave_out`, but a profile made from the query knows them as seen.
+    seen: tuple[int, ...] = ()
 
 
 @dataclass(slots=True)

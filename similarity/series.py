@@ -1,7 +1,7 @@
 """Which films are parts of one series. Catalogues do not say, so titles and credits have to."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -13,6 +13,8 @@ from similarity.engine.linear import has_row, row
 from similarity.engine.snapshot import Snapshot
 
 LEADS = 4
+LONG_GAP = 10
+RARE = 8  # titles with a word
 MINOR = 0.2
 SHORTEST = 3
 MOST_NAMESAKES = 50
@@ -33,9 +35,10 @@ def _name(title: str) -> str:
 def find_series(snapshot: Snapshot) -> Array:
     """(n,) a number for each series, and -1 for a film in none.
 
-    A film continues an earlier one if its title is that one's with a number ("Rocky II"), or if it begins with that
-    one's and they share a lead or a director ("The Matrix Reloaded"). Subtitles do not count, and a remake
-    starts anew.
+    A film continues an earlier one if its title is that one's with a number ("Rocky II"); if it begins with that
+    one's and they share a lead or a director ("The Matrix Reloaded"); or if they share a rare first word and their
+    star ("The Bourne Supremacy"). Subtitles do not count. A remake starts anew, and so does a return after many
+    years with new stars.
     """
     years = snapshot.years.tolist()
     names = [_name(title) for title in snapshot.titles]
@@ -52,10 +55,16 @@ def find_series(snapshot: Snapshot) -> Array:
     for film, stem in enumerate(stems):
         if years[film] and len(stem) >= SHORTEST:
             by_stem[stem].append(film)
-    people = _leading_people(snapshot)
+    people = _leading_people(snapshot, list(snapshot.credits), LEADS)
+    stars = _leading_people(snapshot, ["actor"], 2)
+    has_star = has_row(stars)
 
     def share(table: csr_array, one: int, other: int) -> bool:
         return not set(row(table, one)[0].tolist()).isdisjoint(row(table, other)[0].tolist())
+
+    def continues(film: int, other: int) -> bool:
+        revived = years[film] - years[other] > LONG_GAP and not numbered[film] and has_star[film] and has_star[other]
+        return share(people, film, other) and (not revived or share(stars, film, other))
 
     def is_numbered_after(film: int, other: int) -> bool:
         """Not so "Henry V" after "Henry: Portrait of a Serial Killer"."""
@@ -66,7 +75,7 @@ def find_series(snapshot: Snapshot) -> Array:
             and (share(genres, film, other) or not (described[film] and described[other]))
         )
 
-    pairs = []
+    pairs = _pairs_by_star_and_word(snapshot, names)
     for film, name in enumerate(names):
         words = name.split()
         starts = {name.removesuffix("s"), stems[film], *(" ".join(words[:count]) for count in range(1, len(words)))}
@@ -76,7 +85,7 @@ def find_series(snapshot: Snapshot) -> Array:
             for other in by_stem.get(start, ())[:MOST_NAMESAKES]
             if (years[other], other) < (years[film], film) and names[other] != name
         ]
-        found = [other for other in earlier if share(people, film, other)]
+        found = [other for other in earlier if continues(film, other)]
         if not found and numbered[film]:
             found = [other for other in earlier if is_numbered_after(film, other)]
         if found:
@@ -110,10 +119,21 @@ def instalments(series: Array, years: Array) -> dict[int, list[int]]:
     return found
 
 
-def _leading_people(snapshot: Snapshot) -> csr_array:
+def _pairs_by_star_and_word(snapshot: Snapshot, names: list[str]) -> list[tuple[int, int]]:
+    uses = Counter(word for name in names for word in set(name.split()))
+    actors, groups = snapshot.credits["actor"], defaultdict(list)
+    for film, star in zip(
+        actors.film[actors.order == 0].tolist(), actors.person[actors.order == 0].tolist(), strict=True
+    ):
+        for word in names[film].split()[:1]:
+            if uses[word] <= RARE and len(word) > SHORTEST and snapshot.years[film]:
+                groups[star, word].append(film)
+    return [(film, films[0]) for films in groups.values() for film in films[1:] if names[film] != names[films[0]]]
+
+
+def _leading_people(snapshot: Snapshot, roles: list[str], count: int) -> csr_array:
     """Films × people's keys."""
-    leads = [
-        (one.film[one.order < LEADS], one.keys[one.person[one.order < LEADS]]) for one in snapshot.credits.values()
-    ]
+    credits = [snapshot.credits[role] for role in roles]
+    leads = [(one.film[one.order < count], one.keys[one.person[one.order < count]]) for one in credits]
     films, keys = (np.concatenate(column) for column in zip(*leads, strict=True))
     return csr_array((np.ones(len(films)), (films, keys)), shape=(len(snapshot), int(keys.max(initial=0)) + 1))

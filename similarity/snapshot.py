@@ -20,7 +20,7 @@ def read_snapshot() -> Snapshot:
     pks, public_ids, titles, years, runtimes, plots = zip(*rows, strict=True) if rows else ((),) * 6
     keys = np.array(pks, np.int64)
     reader, film, value = _numbers(Grade.objects.all(), "reader_id", "film_id", "value")
-    names = dict(raw_rows(Person.objects.values_list("pk", "name")))
+    names = {row[0]: row for row in raw_rows(Person.objects.values_list("pk", "name", "public_id"))}
     return Snapshot(
         keys=keys,
         public_ids=public_ids,
@@ -59,11 +59,14 @@ def _tags(keys: Array, model: type[Genre | Country], through: type[Model]) -> Ta
     return Tags(csr_array((np.ones(len(film), np.float32), cells), (len(keys), len(names))), list(names.values()))
 
 
-def _credits(keys: Array, role: str, names: dict[int, str]) -> Credits:
+def _credits(keys: Array, role: str, names: dict[int, tuple[int, str, str]]) -> Credits:
     film, person, billing = _numbers(Credit.objects.filter(role=role), "film_id", "person_id", "billing")
     # Editors may number the bill 10, 20, 30: only the order counts.
     by_bill = np.lexsort((billing, film))
     film, person = film[by_bill], person[by_bill]
     order = np.arange(len(film)) - np.searchsorted(film, film)
     people, which = np.unique(person, return_inverse=True)
-    return Credits(np.searchsorted(keys, film), which, order, people, [names[key] for key in people.tolist()])
+    rows = [names[key] for key in people.tolist()]
+    return Credits(
+        np.searchsorted(keys, film), which, order, people, [row[1] for row in rows], [row[2] for row in rows]
+    )

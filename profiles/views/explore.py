@@ -4,6 +4,7 @@ With the header X-Part the screen answers with its changing regions alone, which
 JavaScript an action redirects to the whole page.
 """
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -61,10 +62,16 @@ def show_preview(request: HttpRequest, query: Query, **context: Any) -> HttpResp
 
 
 def _screen(request: HttpRequest, bench: Bench, form: QueryDict, **context: Any) -> HttpResponse:
+    action = form.get("do", "")
     if "preview" in request.GET:
         return show_preview(request, bench.query, bench=bench)
-    in_part, action = "X-Part" in request.headers, form.get("do", "")
-    done = bench.act(form) if action else Done(*request.session.pop("done", ()) if bench.profile else ())
+    if action:
+        done = bench.act(form)
+    elif isinstance(bench, ProfileBench):
+        done = bench.look_back(form) if "earlier" in form else Done(*request.session.pop("done", ()))
+    else:
+        done = Done()
+    in_part = "X-Part" in request.headers
     shown = QueryDict() if action.startswith("more") else form
     state = bench.state()
     if action and not in_part:
@@ -74,14 +81,16 @@ def _screen(request: HttpRequest, bench: Bench, form: QueryDict, **context: Any)
             _address(bench, [*state, *((name, shown.get(name, "")) for name in ("view", "n") if name in shown)])
         )
     query = bench.query
-    context |= screen.results(query, shown)
+    seen = queries.seen_films(request.user.pk) if request.user.pk and not bench.profile else ()
+    context |= screen.results(replace(query, seen=(*query.seen, *seen)), shown)
     if not bench.profile:
-        context |= screen.taste(query, query.likes[::-1], query.dislikes[::-1], query.leave_out[::-1])
+        context |= screen.taste(query, query.likes[::-1], query.dislikes[::-1], (query.leave_out + query.seen)[::-1])
     elif action != "steer:":
         context |= screen.taste(query, query.likes[:LIKES_SHOWN], query.dislikes[:DISLIKES_SHOWN], ())
     steering = write_steering(query.weights, query.filters)
     context |= {
         "bench": bench,
+        "rewatched": queries.seen_films(bench.profile.owner_id) if bench.profile and bench.profile.rewatches else (),
         "done": done,
         "state": state,
         "carried": [pair for pair in state if pair not in steering] + context["shown"],
@@ -92,12 +101,10 @@ def _screen(request: HttpRequest, bench: Bench, form: QueryDict, **context: Any)
         "angles_address": _address(bench, [*state, ("view", "angles")]),
         "more_address": _address(bench, [*state, ("n", context["more"])]),
     }
-    # While somebody is moving a slider, the controls are ahead of us and must stay as they are.
-    if not in_part or request.headers["X-Part"] == "all":
-        context["controls"] = screen.controls(query)
     if in_part:
         response = HttpResponse(render_to_string("profiles/_regions.html", context))
     else:
+        context |= {"controls": screen.controls(query), "return_to": context["address"]}
         response = render(request, "profiles/bench.html", context | _suggestions(request))
     response["Vary"] = "X-Part"
     return response

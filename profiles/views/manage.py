@@ -22,6 +22,7 @@ from profiles.views.base import member, own_profile
 from recex.catalog.cards import film_cards, find_card
 from recex.catalog.search import search_films
 from recex.extensions import profile_panels
+from recex.parsing import whole_number
 from similarity.parameters import read_query
 
 PAGE = 50
@@ -36,16 +37,20 @@ def profiles(request: HttpRequest) -> HttpResponse:
     likes, to_save = film_cards(query.likes), find_card(request.GET.get("save", ""))
     name = services.free_name(member(request), f"Like {likes[0].title}"[:60]) if likes else ""
     form = ProfileForm(
-        request.POST if request.method == "POST" else None, instance=Profile(owner=member(request), name=name)
+        request.POST if "name" in request.POST else None, instance=Profile(owner=member(request), name=name)
     )
-    if form.is_valid():
+    profile = None
+    if existing := whole_number(request.POST, "add_to"):
+        services.add_films(profile := own_profile(request, existing), query)
+    elif form.is_valid():
         try:
-            services.create_profile(form.instance, query)
+            services.create_profile(profile := form.instance, query)
         except IntegrityError:  # The button was pressed twice.
             return redirect("profiles")
+    if profile:
         if to_save:
-            ProfileBench(form.instance).act(QueryDict(urlencode({"do": f"save:{to_save.id}"})))
-        return redirect(form.instance)
+            request.session["done"] = ProfileBench(profile).act(QueryDict(urlencode({"do": f"save:{to_save.id}"})))
+        return redirect(profile)
     context = {
         "form": form,
         "likes": likes,
@@ -118,8 +123,7 @@ def films(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def add_film(request: HttpRequest) -> HttpResponse:
     """The buttons on a film's page, which act on whichever profile is chosen there."""
-    chosen = request.POST.get("profile", "")
-    profile = own_profile(request, int(chosen) if chosen.isascii() and chosen.isdigit() and len(chosen) < 19 else 0)
+    profile = own_profile(request, whole_number(request.POST, "profile") or 0)
     film = find_card(request.POST.get("do", "").partition(":")[2])
     if film is None:
         raise BadRequest("That film is no longer in the catalogue.")

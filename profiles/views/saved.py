@@ -20,6 +20,8 @@ from profiles.portability import dump_saves, load_saves
 from profiles.views.base import member, own_profile
 from recex.catalog.cards import film_cards
 from recex.catalog.formats.table import guard_formula
+from recex.catalog.text import tidy_lines
+from recex.parsing import choice, whole_number
 
 PAGE = 30
 SORTS = {
@@ -29,7 +31,7 @@ SORTS = {
     "oldest": ("Oldest film", F("film__year").asc(nulls_last=True)),
     "shortest": ("Shortest", F("film__runtime").asc(nulls_last=True)),
 }
-SHOWS = {
+SHOWS: dict[str, tuple[str, dict[str, bool]]] = {
     "all": ("All", {}),
     "unwatched": ("Still to watch", {"watched": False}),
     "watched": ("Watched", {"watched": True}),
@@ -40,10 +42,8 @@ SHOWS = {
 @never_cache
 def saved(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     profile = None if pk is None else own_profile(request, pk)
-    sort, show = request.GET.get("sort", "saved"), request.GET.get("show", "all")
-    if sort not in SORTS or show not in SHOWS:
-        raise BadRequest(f"sort must be one of {', '.join(SORTS)}, and show one of {', '.join(SHOWS)}.")
-    rows = _saves(request, profile).filter(**SHOWS[show][1]).order_by(SORTS[sort][1], "-pk")
+    (order, sorts), (conditions, shows) = choice(request.GET, "sort", SORTS), choice(request.GET, "show", SHOWS)
+    rows = _saves(request, profile).filter(**conditions).order_by(order, "-pk")
     if "csv" in request.GET:
         return _letterboxd_csv(rows)
     page = Paginator(rows.select_related("profile"), PAGE).get_page(request.GET.get("page"))
@@ -53,8 +53,8 @@ def saved(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         "profiles": member(request).profiles.order_by("name"),
         "page": page,
         "rows": [(row, cards[row.film_id]) for row in page if row.film_id in cards],
-        "sorts": [(name, label, name == sort) for name, (label, _) in SORTS.items()],
-        "shows": [(name, label, name == show) for name, (label, _) in SHOWS.items()],
+        "sorts": sorts,
+        "shows": shows,
         "removed": request.session.get("unsaved") if "removed" in request.GET else None,
         "note_length": NOTE_LENGTH,
     }
@@ -74,7 +74,9 @@ def change(request: HttpRequest, pk: int) -> HttpResponse:
     form = NoteForm(request.POST)
     if not form.is_valid():
         raise BadRequest(form.errors["note"][0])
-    changes = {"note": form.cleaned_data["note"]} if "note" in request.POST else {}
+    # A note that this page did not change may have been changed on another.
+    note = form.cleaned_data["note"]
+    changes = {"note": note} if "note" in request.POST and note != tidy_lines(request.POST.get("was", row.note)) else {}
     if "watched" in request.POST:
         changes["watched"] = request.POST["watched"] == "yes"
     SavedFilm.objects.filter(pk=pk).update(**changes)
@@ -99,10 +101,11 @@ def _back(request: HttpRequest, removed: bool = False) -> str:
     """The list that the form was on. Its parameters ride on the form's address."""
     parameters = request.GET.copy()
     parameters.pop("removed", None)
-    pk = parameters.pop("profile", [""])[0]
+    pk = whole_number(parameters, "profile")
+    parameters.pop("profile", None)
     if removed:
         parameters["removed"] = "1"
-    path = reverse("profile-saved", args=[pk]) if pk.isascii() and pk.isdigit() else reverse("saved")
+    path = reverse("profile-saved", args=[pk]) if pk else reverse("saved")
     return f"{path}?{parameters.urlencode()}".rstrip("?")
 
 

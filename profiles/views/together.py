@@ -32,16 +32,19 @@ def together(request: HttpRequest) -> HttpResponse:
     if len(chosen) > MOST:
         raise BadRequest(f"At most {MOST} profiles can be blended.")
     tastes = [replace(profile_query(one, in_company=True), private=one.owner_id != me.pk) for one in chosen]
-    query = Query(companions=tuple(tastes) if len(tastes) > 1 else ())
+    # Beside a profile with no taste of its own, the blend would be the other's own list.
+    empty = [one.name for one, taste in zip(chosen, tastes, strict=True) if not taste.likes]
+    query = Query(companions=tuple(tastes) if len(tastes) > 1 and not empty else ())
     found = recommend_if_ready(query, DEFAULT_RESULTS) if query.companions else []
     if "preview" in request.GET:
         # The scores of any other film would tell what an offered profile holds.
         if not any(one.film.id == request.GET["preview"] for one in found or ()):
             raise Http404
-        return show_preview(request, query)
+        return show_preview(request, query, profiles=me.profiles.order_by("name"))
     context = {
         "available": [(one, one in chosen, one.owner_id != me.pk) for one in available],
         "withdrawn": len(chosen) < len(asked),
+        "empty": empty,
         "enough": bool(query.companions),
         "recommendations": found,
         "waiting": found is None,

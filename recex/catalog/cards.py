@@ -13,7 +13,8 @@ from recex.catalog.text import label, tidy
 from recex.db.reading import select
 
 PALETTES = 12
-MOTIFS = 6
+MOTIFS = 10
+TURNS = 4
 
 
 @dataclass(slots=True)
@@ -51,7 +52,7 @@ class Card:
         seed = zlib.crc32(self.label.encode())
         longest = max(map(len, self.title.split()), default=0)
         size = "s" if len(self.title) > 32 or longest > 12 else "m" if len(self.title) > 14 or longest > 8 else "l"
-        return f"palette-{seed % PALETTES} motif-{seed // PALETTES % MOTIFS} type-{size}"
+        return f"palette-{seed % PALETTES} motif-{seed // PALETTES % MOTIFS} turn-{seed // 1000 % TURNS} type-{size}"
 
     # Pages show dozens of these, so they are built here and not by a template.
 

@@ -20,7 +20,8 @@ SPARE_POOL = 20  # they are filled from this many nearest films
 
 def spread_groups(order: list[int], groupings: Sequence[Array]) -> list[int]:
     """On each screen of the first page, at most three films of one group. Those held back lead the next screen."""
-    waiting, page = order[:WINDOW], []
+    waiting = order[:WINDOW]
+    page: list[int] = []
     # Each grouping numbers its groups apart from the others'.
     numbers = [(groups[waiting] * len(groupings) + kind).tolist() for kind, groups in enumerate(groupings)]
     keys = dict(zip(waiting, zip(*numbers, strict=True), strict=False))

@@ -43,6 +43,14 @@ class Strings:
     def __len__(self) -> int:
         return len(self._starts) - 1
 
+    def find(self, string: str) -> Array:
+        """The positions of the string."""
+        wanted = np.frombuffer(string.encode(), np.uint8)
+        found = np.flatnonzero(np.diff(self._starts) == len(wanted))
+        for offset, byte in enumerate(wanted):
+            found = found[self._bytes[self._starts[found] + offset] == byte]
+        return found
+
     def __iter__(self) -> Iterator[str]:
         return map(self.__getitem__, range(len(self)))
 

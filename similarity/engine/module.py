@@ -98,6 +98,10 @@ class Module:
         """A function that explains one film. What is common to all films is worked out once."""
         return lambda film: None
 
+    def in_common(self, seed: int, film: int) -> str:
+        """What two films share, if anything, in words that follow "both". It gives a bare link some substance."""
+        return ""
+
     def angles(self, seeds: Seeds) -> Iterable[Angle]:
         return ()
 

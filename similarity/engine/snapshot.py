@@ -18,6 +18,7 @@ class Credits(NamedTuple):
     order: Array  # 0 for the top of the bill
     keys: Array
     names: Sequence[str]
+    public_ids: Sequence[str] = ()
 
 
 class Tags(NamedTuple):

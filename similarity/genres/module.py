@@ -83,21 +83,26 @@ class Genres(Module):
 
         def explain(film: int) -> Evidence | None:
             seed = seeds.films[(tints @ self.tints[film]).argmax()]
-            genres, rarity = row(self.own, film)
-            theirs = row(self.own, seed)[0].tolist()
-            shared = [
-                self.names[genre] for genre in genres[(-rarity).argsort(kind="stable")].tolist() if genre in theirs
-            ]
-            return Evidence(f"{listed(shared[:3])}, like {self.titles[seed]}") if shared else None
+            shared = self._shared(seed, film)
+            return Evidence(f"{listed(shared)}, like {self.titles[seed]}", 1 if shared[1:] else 0.4) if shared else None
 
         return explain
+
+    def in_common(self, seed: int, film: int) -> str:
+        return listed(shared) if (shared := self._shared(seed, film)) else ""
+
+    def _shared(self, seed: int, film: int) -> list[str]:
+        """The rarest three."""
+        genres, rarity = row(self.own, film)
+        theirs = row(self.own, seed)[0].tolist()
+        return [self.names[one] for one in genres[(-rarity).argsort(kind="stable")].tolist() if one in theirs][:3]
 
     def angles(self, seeds: Seeds) -> Iterator[Angle]:
         share = mix_rows(self.own, seeds.films, seeds.weights)
         for genre in best_first(np.where(share > 0, share, -np.inf), 4).tolist():
             if len(films := row(self.films, genre)[0]) <= max(BROAD * len(self.known), 20):
-                yield Angle(self.names[genre], films, only=("with_genre", self.names[genre]))
+                yield Angle(self.names[genre], films, 1.2, ("with_genre", self.names[genre]))
         share = mix_rows(self.countries, seeds.films, seeds.weights)
         for country in best_first(np.where(share > ABROAD, share, -np.inf), 1).tolist():
             films = np.flatnonzero(self.flat_countries @ (np.arange(len(share)) == country).astype(F32))
-            yield Angle(self.country_names[country], films, only=("country", self.country_names[country]))
+            yield Angle(f"From {self.country_names[country]}", films, 0.7, ("country", self.country_names[country]))

@@ -24,10 +24,11 @@ def recommendation_cards(
     bench, keep, cards = context.get("bench"), escape(context.get("keep") or ""), []
     for one in found:
         film = one.film
+        badge = '<span class="badge">Seen</span>' if film.pk in (context.get("rewatched") or ()) else ""
         reason = "" if brief else f'<p class="reason">{escape(one.result.reason)}</p>'
         buttons = _buttons(bool(bench.profile)) if bench else ""
         buttons = buttons.format(id=escape(film.id), label=escape(film.label), keep=f"{keep}&amp;save={quote(film.id)}")
-        cards.append(f'<li class="card">{film.tile()}{reason}{buttons}</li>')
+        cards.append(f'<li class="card">{film.tile()}{badge}{reason}{buttons}</li>')
     return SafeString(f'<ol class="cards {escape(layout)}">{"".join(cards)}</ol>')
 
 

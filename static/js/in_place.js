@@ -11,6 +11,7 @@ function send(form, submitter) {
     // What has been typed since is ahead of this reply.
     const drafts = [...document.querySelectorAll("textarea")].filter((note) => note.value !== note.defaultValue);
     swap(page, ["in-place"]);
+    if (submitter?.dataset.done) document.getElementById(submitter.id)?.replaceChildren(submitter.dataset.done);
     for (const { id, value, selectionStart, selectionEnd } of drafts) {
       Object.assign(document.getElementById(id) ?? {}, { value, selectionStart, selectionEnd });
     }
@@ -27,5 +28,8 @@ document.addEventListener("submit", (event) => {
 document.addEventListener("change", ({ target }) => {
   if (!target.matches("#in-place textarea")) return;
   const body = new URLSearchParams(new FormData(target.form));
-  inTurn(() => fetchPage(target.form.getAttribute("action"), { method: "POST", body }));
+  inTurn(async () => {
+    await fetchPage(target.form.getAttribute("action"), { method: "POST", body });
+    target.form.elements.was.value = target.defaultValue = body.get("note");
+  });
 });

@@ -1,5 +1,7 @@
 // The film picker by keyboard: arrows walk the suggestions, Enter takes one, Escape closes the list.
 
+import { Refusal, showFailure } from "./requests.js";
+
 const choicesIn = (picker) => [...picker.querySelectorAll(".suggestions a, .suggestions button")];
 const close = (picker) => picker.querySelector("#suggestions").replaceChildren();
 
@@ -20,8 +22,14 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     input.dataset.takeFirst = "yes";
     takeFirst(picker);
+  } else if (event.key === "Backspace" || (event.key.length === 1 && event.key !== " ")) {
+    input.focus();
   }
 });
+
+for (const failure of ["htmx:sendError", "htmx:responseError"]) {
+  document.addEventListener(failure, ({ target }) => target.closest(".picker") && showFailure(new Refusal("The search did not answer.")));
+}
 
 // Enter may come before the suggestions for the last letters do, and must not take an older one.
 function takeFirst(picker) {

@@ -120,6 +120,8 @@ def test_the_newest_change_wins_is_stored_and_back_works(member_page):
     page.go_back()
     expect(page.get_by_role("slider", name="Plot")).to_have_value("5")
     expect(titles(page)).to_have_text(newest)
+    page.get_by_role("button", name="Keep them").click()
+    expect(page.get_by_role("button", name="Keep them")).to_be_hidden()
     page.goto("/films")
     page.go_back()
     expect(titles(page)).to_have_text(newest)
@@ -130,6 +132,25 @@ def test_the_newest_change_wins_is_stored_and_back_works(member_page):
     expect(actors).to_have_value("5")
 
 
+def test_leaving_by_back_a_lost_request_and_a_double_click_cost_nothing(member_page):
+    page = member_page
+    url = keep(page, "like=fargo-1996", "Careful")
+    page.locator("#results .card").first.get_by_role("button", name="Like").dblclick(delay=60)
+    expect(page.locator(".liked li")).to_have_count(2)
+    page.keyboard.press("Control+z")
+    expect(page.locator(".liked li")).to_have_count(1)
+    open_steering(page)
+    page.route(url, lambda route: route.abort(), times=1)
+    page.get_by_role("slider", name="Directors").fill("9")
+    expect(page.get_by_role("alert")).to_contain_text("did not answer")
+    page.errors.clear()
+    slide(page, "Plot", 7)
+    page.go_back()
+    expect(page.locator("#weight-director")).to_have_value("5")
+    page.goto(url)
+    expect(page.locator("#state")).to_have_attribute("data-steering", "director=9&plot=7")
+
+
 def test_the_english_patient_splits_into_angles(page):
     page.goto("/explore?like=the-english-patient-1996")
     page.get_by_role("link", name="Angles").click()
@@ -137,8 +158,9 @@ def test_the_english_patient_splits_into_angles(page):
         expect(page.get_by_role("heading", name=label, exact=True)).to_be_visible()
     check_page(page)
     page.get_by_role("button", name="More of this: With Ralph Fiennes").click()
-    expect(page).to_have_url("/explore?like=the-english-patient-1996&actors=8")
-    expect(page.locator("#weight-actors")).to_have_value("8")
+    expect(page).to_have_url("/explore?like=the-english-patient-1996&actors=6&person=ralph-fiennes")
+    expect(page.locator("#weight-actors")).to_have_value("6")
+    page.get_by_role("button", name="Show films of anyone").click()
     page.get_by_role("link", name="Show more").click()
     expect(titles(page)).to_have_count(48)
 
@@ -147,7 +169,7 @@ def test_saved_films_take_a_note_and_export(member_page):
     page = member_page
     keep(page, "like=fargo-1996&save=blood-simple-1984", "Snow")
     page.goto("/saved")
-    expect(page.locator(".saves")).to_contain_text("like Fargo")
+    expect(page.locator(".saves")).to_contain_text("Fargo")
     page.get_by_label("Note on Blood Simple").fill("After dark")
     page.get_by_role("button", name="Watched").click()
     expect(page.get_by_role("button", name="Watched")).to_have_attribute("aria-pressed", "true")

@@ -82,7 +82,7 @@ def test_a_guests_state_lives_in_the_address_and_becomes_a_profile(space, client
     address = "/explore"
     for action in ("like:fargo", "like:alien", "why.stars:alien", "seen:blood", "dislike:amelie", "more.date:"):
         address = client.get(f"{address}{'&' if '?' in address else '?'}do={action}").url
-    assert address == "/explore?like=fargo&like=alien&dislike=amelie&skip=blood&why=alien%3Astars&date=8"
+    assert address == "/explore?like=fargo&like=alien&dislike=amelie&seen=blood&why=alien%3Astars&date=8"
     page = client.get(address)
     assert (dict(client.cookies), Session.objects.count()) == ({}, 1)
     keep = f"/profiles?{page.context['keep']}&save=plan"
@@ -90,6 +90,28 @@ def test_a_guests_state_lives_in_the_address_and_becomes_a_profile(space, client
     kept = member.post(keep, {"name": "Kept"}, follow=True)
     assert listed(kept) == [film for film in listed(page) if film != "plan"]
     assert Profile.objects.get().saved.get().film.public_id == "plan"
+    assert Profile.objects.get().grades.get(film=key("blood")).value == 0
+
+
+def test_a_member_exploring_is_spared_seen_films_and_can_add_to_a_profile(profile, member):
+    act(member, profile, "seen:aliens")
+    assert not {"aliens", "fargo"} & set(listed(member.get("/explore?like=alien")))
+    member.post("/profiles?like=alien&dislike=fargo&save=matrix", {"add_to": profile.pk})
+    assert set(profile.grades.filter(value=1).values_list("film__public_id", flat=True)) == {"fargo", "alien"}
+    assert profile.saved.get().film.public_id == "matrix"
+
+
+def test_one_tab_keeps_anothers_steering_and_looking_back_stores_nothing(profile, member):
+    act(member, profile, "steer:", director=9, year_from=1990)
+    act(member, profile, "steer:", only="plot", plot=6, director=5)
+    assert "earlier weights" in member.get(profile.get_absolute_url(), {"earlier": 1, "fame": 0}).text
+    profile.refresh_from_db()
+    assert (profile.weights, profile.filters) == ({"director": 9, "plot": 6}, {"year_from": 1990})
+
+
+def test_more_of_a_person_means_that_person(profile, member):
+    assert sorted(listed(act(member, profile, "more.actors.person:bill-paxton"))) == ["aliens", "plan"]
+    assert len(listed(act(member, profile, "anyone:"))) == 11
 
 
 def test_a_preview_has_the_bars_and_the_path(space, client):

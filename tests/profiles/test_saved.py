@@ -19,6 +19,7 @@ def test_sorting_notes_and_watching(profile, member):
     assert titles(member.get(f"/profiles/{profile.pk}/saved?sort=newest")) == ["The Matrix", "Blood Simple"]
     row = profile.saved.get(film__public_id="blood")
     member.post(f"/saved/{row.pk}", {"note": "Two\r\nlines", "watched": "yes"})
+    member.post(f"/saved/{row.pk}", {"note": "", "was": "", "watched": "yes"})  # from a tab that is behind
     assert member.post(f"/saved/{row.pk}", {"note": "x" * 2001}).status_code == 400
     assert titles(member.get("/saved?show=watched")) == ["Blood Simple"]
     before = list(profile.saved.order_by("film").values("film", "reason", "note", "watched", "created_at"))

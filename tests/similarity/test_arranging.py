@@ -9,6 +9,7 @@ from similarity.angles import angle_rows
 from similarity.engine.snapshot import Grades
 from similarity.explorer import Blend
 from similarity.query import Query
+from similarity.ranking import rank
 from similarity.series import find_series, instalments
 from tests.similarity.worlds import blank, credits_of, links_of, space_of, tags_of, top, world
 
@@ -31,6 +32,8 @@ FILMS = [
     ("Star Wars", 1977, 10, 0, 20),
     ("The Star Wars Holiday Special", 1978, 10, 0, 1),
     ("Star Wars: The Force Awakens", 2015, 10, 0, 20),
+    ("The Bourne Identity", 2002, 13, 0, 0),
+    ("The Bourne Supremacy", 2004, 13, 0, 0),
     ("Richard", 1972, 11, 1, 0),
     ("Richard III", 1995, 12, 0, 0),
 ]
@@ -53,6 +56,7 @@ def test_series_are_found_by_title_and_people():
         ["Alien", "Aliens"],
         ["Rocky", "Rocky II", "Rocky IV"],
         ["Star Wars", "Star Wars: The Force Awakens"],
+        ["The Bourne Identity", "The Bourne Supremacy"],
         ["The Matrix", "The Matrix Reloaded"],
     ]
 
@@ -73,6 +77,14 @@ def saga():
 def test_a_series_is_offered_in_order_from_its_first_unseen_part(saga):
     assert [film for film in top(saga, 0, n=100) if 1 <= film <= 8] == [1, 2, 3, 4, 5, 6, 7, 8]
     assert [film for film in top(saga, 0, n=100, leave_out=(1, 3)) if 1 <= film <= 8] == [2, 4, 5, 6, 7, 8]
+
+
+def test_a_first_part_says_when_it_stands_in_and_a_dislike_ends_the_march(saga):
+    first = next(result for result in rank(saga, Query((0,)), 24) if result.key == 1)
+    assert first.reason.startswith("Comes before Saga ")
+    scores = Blend(saga, Query((0,), (2,))).scores
+    parts = [film for film in top(saga, 0, n=100, dislikes=(2,)) if 1 <= film <= 8]
+    assert parts == [1, *sorted(range(3, 9), key=lambda film: -scores[film])]
 
 
 def test_no_series_or_director_fills_the_first_screen_unless_asked(saga):

@@ -157,5 +157,5 @@ def test_a_module_can_be_added_and_removed(catalogue, client, monkeypatch):
     assert client.get("/api/v1/recommendations?like=fargo").status_code == 200
     Worker().work(1)
     first = client.get("/api/v1/recommendations?like=fargo&writers=10").json()["results"][0]
-    assert first["reason"] == "Written by Pen Name, like Fargo"
+    assert first["reason"] == "Written by Pen Name, as was Fargo"
     assert "actors" not in first["parts"]

@@ -33,6 +33,7 @@ def credits_of(role, casts):
         order,
         keys + 10_000 * ("director", "actor", "writer").index(role),
         [f"{role} {key}" for key in keys],
+        [f"{role}-{key}" for key in keys],
     )
 
 
