@@ -42,9 +42,10 @@ class Taste:
         for name, module in space.modules.items() if len(self.liked.films) else ():
             if weight := slider(query.weights.get(name, DEFAULT_WEIGHT)):
                 self.seeds[name], emphasis = self._weighed(name)
-                self.parts[name] = module.score(self.seeds[name]) * F32(module.weight * weight * emphasis)
+                usual = module.weight * slider(space.tuning.get(name, DEFAULT_WEIGHT))
+                self.parts[name] = module.score(self.seeds[name]) * F32(usual * weight * emphasis)
                 if module.seeded and len(disliked.films):
-                    self.parts[name] -= module.score(disliked) * F32(module.weight * weight * DISLIKE_PUSH)
+                    self.parts[name] -= module.score(disliked) * F32(usual * weight * DISLIKE_PUSH)
                 if weight * emphasis > 1.001:
                     self.raised.add(name)
 

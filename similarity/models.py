@@ -25,6 +25,17 @@ class StoredSpace(models.Model):
         return f"Space of revision {self.revision}"
 
 
+class Tuning(models.Model):
+    """Default weights that an admin has adopted. The newest row holds, so deleting it goes back."""
+
+    weights = models.JSONField(help_text="By module, the built-in slider's position for which 5 now stands.")
+    source = models.CharField(max_length=300)
+    adopted_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.source
+
+
 class Chunk(models.Model):
     """A piece of one array's .npy file. Pieces follow each other in the order of their keys."""
 

@@ -1,6 +1,7 @@
 """The space: immutable arrays from which every recommendation is computed."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from copy import copy
 from functools import cached_property
 
 import numpy as np
@@ -43,6 +44,13 @@ class Space:
         self.ids, self.titles = Strings("ids", kept), Strings("titles", kept)
         self.genres, self.countries = TagIndex("genres", kept), TagIndex("countries", kept)
         self.links = unpack_sparse("links", arrays)
+        self.tuning: Mapping[str, float] = {}
+
+    def tuned(self, weights: Mapping[str, float]) -> "Space":
+        """The same arrays, on which a slider's 5 weighs what these positions weigh on an untuned space."""
+        other = copy(self)
+        other.tuning = weights
+        return other
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -16,14 +16,14 @@ from filelock import FileLock
 
 from recex.db.reading import consistent_read, select
 from similarity.engine.arrays import Arrays
-from similarity.models import Chunk, StoredSpace
+from similarity.models import Chunk, StoredSpace, Tuning
 from similarity.space import LAYOUT, Space
 
 CHUNK_BYTES = 4 * 1024**2
 KEEP = 2
 INDEX = "index.txt"
 
-_loaded: tuple[UUID, Space] | None = None
+_loaded: tuple[tuple[UUID, int | None], Space] | None = None
 _loading = threading.Lock()
 
 
@@ -36,20 +36,26 @@ def ready_spaces() -> QuerySet[StoredSpace]:
     return StoredSpace.objects.filter(ready=True, layout=LAYOUT).order_by("-revision", "-pk")
 
 
+def adopted_weights() -> dict[str, float]:
+    return Tuning.objects.order_by("-pk").values_list("weights", flat=True).first() or {}
+
+
 def current_space() -> Space:
-    """The newest space. A process switches to it at its first request after the build."""
+    """The newest space, with the adopted weights. A process switches at its first request after either changes."""
     global _loaded
-    newest = select(
-        "SELECT token FROM similarity_storedspace WHERE ready AND layout = %s ORDER BY revision DESC, id DESC LIMIT 1",
+    rows = select(
+        "SELECT token, (SELECT MAX(id) FROM similarity_tuning) FROM similarity_storedspace "
+        "WHERE ready AND layout = %s ORDER BY revision DESC, id DESC LIMIT 1",
         LAYOUT,
     )
-    if not newest:
+    if not rows:
         raise NoSpace
-    token = UUID(str(newest[0][0]))
-    if _loaded is None or _loaded[0] != token:
+    newest = UUID(str(rows[0][0])), rows[0][1]
+    if _loaded is None or _loaded[0] != newest:
         with _loading:
-            if _loaded is None or _loaded[0] != token:
-                _loaded = _load_newest()
+            if _loaded is None or _loaded[0] != newest:
+                token, space = _load_newest()
+                _loaded = (token, newest[1]), space.tuned(adopted_weights())
     return _loaded[1]
 
 
