@@ -34,6 +34,7 @@ INSTALLED_APPS = [
     "similarity.plots",
     "similarity.readers",
     "profiles",
+    "evaluation",
     "django.contrib.admin",
     "django.contrib.auth",
     "django.contrib.contenttypes",

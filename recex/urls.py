@@ -8,6 +8,7 @@ admin.site.site_header = admin.site.site_title = "RecEx admin"
 
 urlpatterns = [
     path("", include("profiles.urls")),
+    path("", include("evaluation.urls")),
     path("", include("similarity.urls")),
     path("", include("recex.catalog.urls")),
     path("", include("recex.accounts.urls")),

@@ -29,6 +29,7 @@ from similarity.ranking import methods, rank
 from similarity.rebuild import is_current
 from similarity.recommendations import recommend
 from similarity.store import current_space, ready_spaces
+from similarity.trec import trec_lines
 
 Queries = dict[str, Query]
 
@@ -126,11 +127,6 @@ def read_queries(path: Path) -> dict[str, tuple[int, ...]]:
 
 
 def trec_run(queries: Queries, n: int) -> Iterator[str]:
-    """Scores fall strictly with the rank, since trec_eval sorts by score and would reorder ties."""
     space = current_space()
     for name, query in queries.items():
-        results = rank(space, query, n, explain=False)
-        yield "".join(
-            f"{name} Q0 {result.public_id} {place} {len(results) - place + 1} {query.method}\n"
-            for place, result in enumerate(results, 1)
-        )
+        yield trec_lines(name, [result.public_id for result in rank(space, query, n, explain=False)], query.method)

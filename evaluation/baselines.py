@@ -1,0 +1,30 @@
+"""The method `popular`, which any recommender must beat."""
+
+from typing import TYPE_CHECKING, cast
+
+import numpy as np
+
+from similarity.engine.arrays import Array
+from similarity.engine.linear import row_counts
+from similarity.engine.module import Seeds
+from similarity.modules import Scored
+from similarity.space import Space
+
+if TYPE_CHECKING:
+    from similarity.readers.module import Readers
+
+
+def in_degrees(space: Space) -> Array:
+    return np.bincount(space.links.indices, minlength=len(space))
+
+
+def like_counts(space: Space) -> Array:
+    readers = cast("Readers | None", space.modules.get("readers"))
+    return row_counts(readers.opinions.likes) if readers else np.zeros(len(space), int)
+
+
+def most_popular(space: Space, seeds: Seeds) -> Scored:
+    """The most liked films, whatever the seeds. Incoming links break ties, and so decide where nobody has graded."""
+    links = in_degrees(space)
+    scores = like_counts(space) + links / (links.max(initial=0) + 1)
+    return np.where(scores > 0, scores, -np.inf), lambda film: "Popular in this catalogue"

@@ -1,0 +1,122 @@
+"""The questions of a study, from picks or by holding out part of the catalogue."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from evaluation.keys import Pick
+from evaluation.options import Options, Refused
+from recex.catalog.text import label
+from similarity.engine.arrays import Array
+from similarity.engine.links import Links
+from similarity.engine.snapshot import Grades, Snapshot
+from similarity.query import Query
+
+
+@dataclass(frozen=True)
+class Case:
+    """One query and its key. The key may hold films that the catalogue lacks."""
+
+    name: str
+    label: str
+    query: Query
+    relevant: frozenset[str]
+    # Formula 4's predictors, where the key has reviewers.
+    panel: Mapping[str, int] = field(default_factory=dict)
+
+
+class Histories(NamedTuple):
+    """Imported readers' grades, each reader's together and oldest first. `rating` is NaN where there is none."""
+
+    grades: Grades
+    rating: Array
+    timed: Array
+
+
+def film_label(snapshot: Snapshot, film: int) -> str:
+    return label(snapshot.titles[film], int(snapshot.years[film]))
+
+
+def cases_from_picks(
+    snapshot: Snapshot, picks: Iterable[Pick], min_reviewers: int = 1, current_id: Callable[[str], str] = str
+) -> list[Case]:
+    places = {public_id: at for at, public_id in enumerate(snapshot.public_ids)}
+    votes: dict[str, dict[str, set[str]]] = defaultdict(lambda: defaultdict(set))
+    for seeds, reviewer, film in picks:
+        votes[seeds][current_id(film)].add(reviewer)
+    cases = []
+    for name, films in votes.items():
+        if relevant := frozenset(film for film, voters in films.items() if len(voters) >= min_reviewers):
+            found = {seed: places.get(current_id(seed)) for seed in name.split("+")}
+            shown = " + ".join(seed if at is None else film_label(snapshot, at) for seed, at in found.items())
+            query = Query(tuple(int(snapshot.keys[at]) for at in found.values() if at is not None))
+            reviewers = set().union(*films.values())
+            panel = {"reviewers": len(reviewers), "total": sum(map(len, films.values())), "unique": len(films)}
+            cases.append(Case(name, shown, query, relevant, panel if any(reviewers) else {}))
+    if not votes:
+        raise Refused("No reviewer has picked a film yet.")
+    if not cases:
+        raise Refused(f"No film was picked by {min_reviewers} or more reviewers.")
+    if not any(case.query.likes for case in cases):
+        raise Refused(f'The catalogue has none of the key\'s seeds, such as "{cases[0].name}". Seeds are film ids.')
+    return cases
+
+
+def hold_out_links(snapshot: Snapshot, options: Options) -> tuple[Snapshot, list[Case]]:
+    """Take away a share of the linked pairs, in both directions. A film's key is the partners that it lost."""
+    links, rng = snapshot.links, np.random.default_rng(options.random_seed)
+    ends = np.sort([links.source, links.target], axis=0).astype(np.int64)
+    pairs, which = np.unique(ends[0] * len(snapshot) + ends[1], return_inverse=True)
+    held = rng.permutation(len(pairs)) < len(pairs) * options.percent // 100
+    if not held.any():
+        raise Refused(f"The catalogue has {len(pairs)} linked pairs, too few to hold out {options.percent}%.")
+    partners = defaultdict(set)
+    for one, other in np.transpose(np.divmod(pairs[held], len(snapshot))).tolist():
+        partners[one].add(snapshot.public_ids[other])
+        partners[other].add(snapshot.public_ids[one])
+    cases = [
+        Case(snapshot.public_ids[at], film_label(snapshot, at), _query(snapshot, [at]), frozenset(partners[at]))
+        for at in sorted(rng.permutation(sorted(partners))[: options.max_seeds].tolist())
+    ]
+    kept = ~held[which]
+    rest = Links(links.source[kept], links.target[kept], links.close[kept], links.weight[kept])
+    return replace(snapshot, links=rest), cases
+
+
+def hold_out_grades(snapshot: Snapshot, histories: Histories, options: Options) -> tuple[Snapshot, list[Case]]:
+    """Take away each reader's latest grades. The earlier ones ask, and the later likes are the key.
+
+    A reader with any undated grade is not split. Readers are numbered at random, so that none can be named.
+    """
+    (reader, film, value), rating, timed = histories
+    counts = np.bincount(reader)
+    starts = np.cumsum(counts) - counts
+    dated = np.bincount(reader, ~timed, len(counts)) == 0
+    if not dated.any():
+        raise Refused(
+            "No reader's grades all have times, so the latest cannot be told. Import grades with a time column."
+        )
+    cuts = np.where(dated, counts * (100 - options.percent) // 100, counts)
+    early = np.arange(len(reader)) - starts[reader] < cuts[reader]
+    wanted = ~early & (value == 1 if options.min_rating is None else rating >= options.min_rating)
+    askable = np.intersect1d(reader[wanted], reader[early & (value == 1)])
+    if not len(askable):
+        raise Refused("No reader has both an early like and a late film that counts as relevant.")
+    cases = []
+    for number, one in enumerate(np.random.default_rng(options.random_seed).permutation(askable), 1):
+        own = slice(starts[one], starts[one] + counts[one])
+        query = _query(snapshot, *(film[own][early[own] & (value[own] == grade)] for grade in (1, -1, 0)))
+        relevant = frozenset(snapshot.public_ids[at] for at in film[own][wanted[own]])
+        cases.append(Case(f"history-{number}", f"History {number} ({cuts[one]:,} grades)", query, relevant))
+        if number == options.max_seeds:
+            break
+    return replace(snapshot, grades=Grades(reader[early], film[early], value[early])), cases
+
+
+def _query(snapshot: Snapshot, *films: Array | list[int]) -> Query:
+    """From the positions of the likes and, if given, the dislikes and the films to leave out."""
+    likes, dislikes, leave_out = [*(tuple(snapshot.keys[some].tolist()) for some in films), (), ()][:3]
+    return Query(likes, dislikes, leave_out)

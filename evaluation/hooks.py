@@ -1,0 +1,21 @@
+"""What this app registers once Django has loaded."""
+
+from typing import Any
+
+from django.utils.module_loading import import_string
+
+from evaluation import baselines, runs
+from recex.extensions import StaffLink, staff_links
+from recex.jobs import registry
+from similarity.modules import plain_methods
+
+
+def carry_out(**arguments: Any) -> None:
+    # By name, so that no other command waits for SciPy's statistics to load.
+    import_string("evaluation.work.carry_out")(**arguments)
+
+
+plain_methods["popular"] = "fame", baselines.most_popular
+registry.handlers[runs.JOB] = carry_out
+registry.watchers.append(runs.start_next)
+staff_links.append(StaffLink("Lab", "lab", lambda user: user.has_perm(runs.PERMISSION)))

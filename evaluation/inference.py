@@ -1,0 +1,52 @@
+"""Intervals and paired tests over seeds. What cannot be estimated is None, never NaN."""
+
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+from scipy.special import stdtr, stdtrit
+
+ALPHA = 0.05
+# Differences below this are rounding, not a win.
+TIE = 1e-12
+
+Figures = dict[str, Any]
+
+
+def estimate(values: Sequence[float], least: float = 0, most: float = 1) -> Figures:
+    """The mean and its 95% t interval, cut to the measure's range."""
+    count = len(values)
+    mean = float(np.mean(values)) if count else None
+    if mean is None or count < 2:
+        return {"mean": mean, "low": None, "high": None}
+    half = float(stdtrit(count - 1, 1 - ALPHA / 2) * np.std(values, ddof=1)) / math.sqrt(count)
+    return {"mean": mean, "low": max(mean - half, least), "high": min(mean + half, most)}
+
+
+def paired(first: Sequence[float], second: Sequence[float]) -> Figures:
+    """First less second, with a two-sided paired t-test. A gap that never varies has no p, unless it is 0."""
+    gaps = np.subtract(first, second)
+    wins, losses = int((gaps > TIE).sum()), int((gaps < -TIE).sum())
+    p = None
+    if len(gaps) > 1 and (spread := gaps.std(ddof=1)) > TIE:
+        p = float(2 * stdtr(len(gaps) - 1, -abs(gaps.mean()) * math.sqrt(len(gaps)) / spread))
+    elif len(gaps) > 1 and not wins + losses:
+        p = 1.0
+    return {"gap": estimate(gaps.tolist(), -1), "wins": wins, "losses": losses, "p": p}
+
+
+def corrected(tests: list[Figures]) -> list[Figures]:
+    """The tests, with Holm's (1979) step-down correction for their number."""
+    order = sorted((test["p"], at) for at, test in enumerate(tests) if test["p"] is not None)
+    holm, highest = {}, 0.0
+    for step, (p, at) in enumerate(order):
+        holm[at] = highest = max(highest, min(1.0, p * (len(tests) - step)))
+    return [test | {"holm": holm.get(at), "significant": holm.get(at, 1) < ALPHA} for at, test in enumerate(tests)]
+
+
+def sole_wins(columns: dict[str, list[float]]) -> dict[str, int]:
+    """For each method, the seeds on which it beats every other."""
+    table = np.array(list(columns.values()))
+    best = table >= table.max(axis=0) - TIE
+    return dict(zip(columns, (best & (best.sum(axis=0) == 1)).sum(axis=1).tolist(), strict=True))

@@ -1,0 +1,130 @@
+"""A study's own space and cases. Nothing here is published, so the site's space never changes."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+from django.db.models import Q
+
+from evaluation.cases import Case, Histories, cases_from_picks, film_label, hold_out_grades, hold_out_links
+from evaluation.keys import Pick, Rankings
+from evaluation.metrics import DEPTH, ap5, find_hits
+from evaluation.models import Source
+from evaluation.options import Options, Refused
+from recex.catalog.importing.recovery import import_is_unfinished, settle
+from recex.catalog.models import Alias, Grade, Link
+from recex.catalog.revisions import current_revision
+from recex.console import OnProgress, no_progress
+from recex.db.reading import consistent_read
+from similarity.building import build_arrays
+from similarity.engine.arrays import Strings
+from similarity.engine.linear import entries
+from similarity.engine.snapshot import Grades, Snapshot
+from similarity.query import DEFAULT_METHOD
+from similarity.ranking import rank
+from similarity.snapshot import read_snapshot
+from similarity.space import Space
+from similarity.store import adopted_weights
+
+
+@dataclass
+class Trial:
+    snapshot: Snapshot
+    space: Space
+    cases: list[Case]
+    options: Options = field(default_factory=Options)
+    source: str = Source.KEY
+    revision: int = 0
+    aliases: Mapping[str, str] = field(default_factory=dict)
+    # Whether the catalogue holds the starter's links.
+    model_labelled: bool = False
+    # The titles of films that reviewers proposed and the catalogue lacks.
+    missing: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        # A report looks up millions of ids, and a list has them decoded already.
+        self.space.ids = cast(Strings, list(self.snapshot.public_ids))
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {public_id: at for at, public_id in enumerate(self.snapshot.public_ids)}
+
+    @cached_property
+    def skipped(self) -> dict[str, set[str]]:
+        """By case, the films that are dropped from every list: its own and, if so asked, those linked to a seed."""
+        space, found = self.space, {}
+        graph = self.snapshot.links.undirected(len(space))
+        for case in self.cases:
+            films = space.positions((*case.query.likes, *case.query.dislikes, *case.query.leave_out))
+            if self.options.skip_linked:
+                films = np.append(films, entries(graph, space.positions(case.query.likes))[1])
+            found[case.name] = {space.ids[film] for film in films.tolist()}
+        return found
+
+    def title(self, film: str) -> str:
+        if film in self.places:
+            return film_label(self.snapshot, self.places[film])
+        return f"{self.missing.get(film, film)}, not in the catalogue"
+
+    def ask(
+        self,
+        method: str = DEFAULT_METHOD,
+        weights: Mapping[str, float] | None = None,
+        *,
+        space: Space | None = None,
+        cases: Iterable[Case] | None = None,
+    ) -> Iterable[tuple[str, list[str]]]:
+        """Each case's name and list, from the `rank` that serves members."""
+        for case in self.cases if cases is None else cases:
+            query, skipped = replace(case.query, method=method, weights=weights or {}), self.skipped[case.name]
+            results = rank(space or self.space, query, DEPTH, explain=False) if query.likes else []
+            yield case.name, [result.public_id for result in results if result.public_id not in skipped]
+
+    def adopt(self, run: Rankings) -> Rankings:
+        """Another system's lists, on the same terms as ours. A case that it does not answer gets an empty one."""
+        if not any(case.name in run for case in self.cases):
+            raise Refused(f'The TREC run answers none of this study\'s queries, such as "{self.cases[0].name}".')
+        lists = {name: (self.aliases.get(film, film) for film in run.get(name, ())) for name in self.skipped}
+        return {name: [one for one in dict.fromkeys(lists[name]) if one not in self.skipped[name]] for name in lists}
+
+    def precisions(self, rankings: Rankings) -> list[float]:
+        """AP5, in the order of the cases."""
+        return [ap5(find_hits(rankings[case.name], case.relevant), len(case.relevant)) for case in self.cases]
+
+
+def prepare(source: str, options: Options, picks: Iterable[Pick] = (), progress: OnProgress = no_progress) -> Trial:
+    progress("Building the study's space", 0, 1)
+    while True:
+        with consistent_read():
+            if not import_is_unfinished():
+                snapshot, revision, weights = read_snapshot(), current_revision().number, adopted_weights()
+                aliases = dict(Alias.objects.values_list("public_id", "film__public_id"))
+                starter = Link.objects.filter(starter=True).exists()
+                histories = _read_histories(snapshot) if source == Source.GRADES else None
+                break
+        settle()
+    if not len(snapshot):
+        raise Refused("The catalogue is empty.")
+    if histories:
+        snapshot, cases = hold_out_grades(snapshot, histories, options)
+    elif source == Source.LINKS:
+        # The links that remain are known, and would crowd out the ones to be found.
+        options = replace(options, skip_linked=True)
+        snapshot, cases = hold_out_links(snapshot, options)
+    else:
+        cases = cases_from_picks(snapshot, picks, options.min_reviewers, lambda film: aliases.get(film, film))
+    space = Space(build_arrays(snapshot, options.config)).tuned(weights)
+    progress("Building the study's space", 1, 1)
+    return Trial(snapshot, space, cases, options, source, revision, aliases, starter)
+
+
+def _read_histories(snapshot: Snapshot) -> Histories:
+    """Of the catalogue's own readers. Members' shared grades take no part."""
+    rows = Grade.objects.order_by("reader_id", "time", "pk").annotate(timed=Q(time__isnull=False))
+    columns = rows.values_list("reader_id", "film_id", "value", "rating", "timed").iterator(100_000)
+    table = np.fromiter(columns, "i8,i8,i8,f8,?")
+    reader, film, value, rating, timed = (table[f"f{at}"] for at in range(5))
+    grades = Grades(np.unique(reader, return_inverse=True)[1], np.searchsorted(snapshot.keys, film), value)
+    return Histories(grades, rating, timed)

@@ -1,0 +1,47 @@
+"""The few plain sentences that open a report. A method is called better only where the corrected test says so."""
+
+from evaluation.inference import Figures
+from similarity.engine.module import listed
+
+FEW_SEEDS = 30
+
+
+def verdict(report: Figures) -> list[str]:
+    record, best = report["record"], report["order"][0]
+    seeds, score = record["seeds"], report["methods"][best]["ap5"]
+    over = f"{seeds:,} seed{'s' * (seeds != 1)}"
+    tests = [test for test in report["tests"] if test["first"] == best]
+    beaten, level = ([test["second"] for test in tests if test["significant"] == sure] for sure in (True, False))
+    if not score:
+        lines = [f"No method finds enough of the key to score on any of the {over}."]
+    elif not tests:
+        lines = [f"{best} has an average precision of {score:.3f} over {over}. No other method was run."]
+    elif not level:
+        lines = [
+            f"{best} is the most precise method on this key, with an average precision of {score:.3f} over {over}.",
+            f"Its lead over {listed(beaten)} is more than chance would explain.",
+        ]
+    else:
+        lines = [
+            f"This study names no single best method: {best} cannot be told apart from {listed(level)}.",
+            f"Over {over} no method's average precision is above its {score:.3f}.",
+        ]
+        if beaten:
+            lines.append(f"Its lead over {listed(beaten)} is more than chance would explain.")
+    if seeds < FEW_SEEDS:
+        lines.append("With so few seeds, only a large difference can show.")
+    if record["source"] == "links":
+        whose = "model-labelled links" if record["model_labelled"] else "links"
+        lines.append(f"The key is the catalogue's own {whose}, so this measures agreement with them, not with viewers.")
+    if count := record["missing_films"]:
+        lines.append(f"The catalogue lacks {count:,} of the key's {record['relevant']:,} films, which count as missed.")
+    if count := record["missing_seeds"]:
+        lines.append(f"In {count:,} of the queries it lacks a seed; with no seed left, a query scores 0.")
+    return lines
+
+
+def tuning_verdict(gain: Figures) -> str:
+    change = f"from {gain['before']['mean']:.3f} to {gain['after']['mean']:.3f} on seeds that the search had not seen"
+    if not gain["significant"]:
+        return f"Tuning shows no sure gain: average precision goes {change}, which chance could explain."
+    return f"Tuning {'raises' if gain['gap']['mean'] > 0 else 'lowers'} average precision {change}."

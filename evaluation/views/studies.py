@@ -1,0 +1,100 @@
+"""The staff's pages for making and steering studies."""
+
+from django.contrib import messages
+from django.core.exceptions import BadRequest
+from django.db import transaction
+from django.db.models import Count, OuterRef, Q, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from evaluation import panel, runs
+from evaluation.forms import KeyForm, OptionsForm, PanelForm, PoolForm
+from evaluation.models import Phase, Run, Source, Study, new_token
+from evaluation.options import Options, Refused
+from evaluation.views.access import for_staff
+from recex.catalog.models import Grade
+from similarity.models import Tuning
+
+STUDIES = Study.objects.defer("picks")
+
+
+@for_staff
+def lab(request: HttpRequest) -> HttpResponse:
+    source = request.POST.get("source", "")
+    key_form = KeyForm(*((request.POST, request.FILES) if source == Source.KEY else ()), prefix="key")
+    panel_form = PanelForm(request.POST if source == Source.PANEL else None, prefix="panel")
+    if source in (Source.LINKS, Source.GRADES):
+        return redirect(runs.queue(Study.objects.create(name=Source(source).label, source=source), Options()))
+    if key_form.is_valid():
+        name, picks = key_form.cleaned_data["name"], key_form.cleaned_data["key"]
+        return redirect(Study.objects.create(name=name, source=source, picks=picks))
+    if panel_form.is_valid():
+        with transaction.atomic():
+            made = Study.objects.create(name=panel_form.cleaned_data["name"], source=source)
+            panel.add_seeds(made, panel_form.cleaned_data["seeds"])
+        return redirect(made)
+    reports = Run.objects.filter(study=OuterRef("pk"), kind=Run.Kind.REPORT, state=Run.State.DONE).order_by("-pk")
+    context = {
+        "studies": STUDIES.annotate(verdict=Subquery(reports.values("summary")[:1])).order_by("-pk"),
+        "key_form": key_form,
+        "panel_form": panel_form,
+        "timed": Grade.objects.exclude(time=None).exists(),
+        "tuning": Tuning.objects.order_by("pk").last(),
+    }
+    return render(request, "evaluation/lab.html", context)
+
+
+@for_staff
+def study(request: HttpRequest, pk: int) -> HttpResponse:
+    found = get_object_or_404(STUDIES, pk=pk)
+    history = list(found.runs.order_by("-pk"))
+    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    form = OptionsForm(found.source, *sent, last=Options(**history[0].options) if history else None)
+    if form.is_valid():
+        kind = Run.Kind.TUNING if "tune" in request.POST else Run.Kind.REPORT
+        return redirect(runs.queue(found, form.options(), kind, form.cleaned_data.get("run")))
+    context = {"study": found, "runs": history, "form": form}
+    if found.source == Source.PANEL:
+        counts = {name: Count("marks", Q(**{f"marks__{name}": True})) for name in ("proposed", "picked")}
+        context |= {
+            "pools": panel.pools(found),
+            "pool_form": PoolForm(prefix="pool"),
+            "reviewers": found.reviewers.annotate(**counts).order_by("pk"),
+            "invitation": request.build_absolute_uri(reverse("review-join", args=[found.invitation])),
+        }
+    return render(request, "evaluation/study.html", context)
+
+
+@for_staff
+@require_POST
+def steer_panel(request: HttpRequest, pk: int) -> HttpResponse:
+    found, action = get_object_or_404(STUDIES, pk=pk, source=Source.PANEL), request.POST.get("action", "")
+    try:
+        if action in Phase.values:
+            panel.set_phase(found, action)
+        elif action == "renew":
+            Study.objects.filter(pk=pk).update(invitation=new_token())
+            messages.success(request, "The old invitation no longer works. Reviewers who have joined keep their forms.")
+        elif action == "pool":
+            if not (form := PoolForm(request.POST, prefix="pool")).is_valid():
+                raise Refused("Choose at least one method, and 1 to 50 results from each.")
+            panel.pool_results(found, **form.cleaned_data)
+            messages.success(request, "The methods' top results are in the pools.")
+        elif action.isdecimal() and len(action) < 18:
+            panel.dismiss(found, int(action))
+            messages.success(request, "The reviewer and their work are removed.")
+        else:
+            raise BadRequest("There is no such step.")
+    except Refused as error:
+        messages.error(request, str(error))
+    return redirect(found)
+
+
+@for_staff
+@require_POST
+def delete(request: HttpRequest, pk: int) -> HttpResponse:
+    runs.delete_study(get_object_or_404(STUDIES, pk=pk))
+    messages.success(request, "The study is deleted.")
+    return redirect("lab")
