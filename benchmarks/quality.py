@@ -21,12 +21,12 @@ def run(data: Path) -> None:
         print(f"{name:26}", *(f"{key} {ap5:.3f} (variety {variety:.2f})  " for key, (ap5, variety) in figures.items()))
 
     anime = Space(build_arrays(load_catalogue(data / "anime"), PaperConfig()))
+    for method in ("popular", "raw", "paper", "explorer"):
+        show(method, anime, ("anime",), method)
     snapshot, keys = load_catalogue(data / "films"), ("redial", "reddit")
     space = Space(build_arrays(snapshot, PaperConfig()))
-    for method in ("raw", "paper", "explorer"):
+    for method in ("popular", "karlgren", "raw", "paper", "explorer"):
         show(method, space, keys, method)
-        show("", anime, ("anime",), method)
-    show("karlgren", space, keys, "karlgren")
     none = np.zeros(0, int)
     for name, lacking in {
         "links": replace(snapshot, links=Links(none, none, none > 0, none * 1.0)),

@@ -102,8 +102,8 @@ class OptionsForm(forms.Form):
     min_rating = forms.FloatField(label="Lowest relevant rating", required=False, help_text="Left empty, any like.")
     skip_linked = forms.BooleanField(label="Skip films linked to a seed", required=False)
 
-    def __init__(self, source: str, *args: Any, last: Options | None = None, **kwargs: Any) -> None:
-        super().__init__(*args, initial=self.values(last or Options()), **kwargs)
+    def __init__(self, source: str, data: Any = None, files: Any = None, last: Options | None = None) -> None:
+        super().__init__(data, files, initial=self.values(last or Options()))
         for name in UNUSED[source]:
             del self.fields[name]
 

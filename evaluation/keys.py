@@ -41,14 +41,16 @@ def check_size(name: str, size: int) -> None:
 
 def read_key(name: str, data: bytes) -> list[Pick]:
     """One bad row refuses the whole key, since figures on the rest would pass for those of the whole."""
-    picks: dict[Pick, None] = {}
+    picks: dict[Pick, str] = {}
     for place, seeds, reviewer, film in _key_rows(name, data):
         query = "+".join(_film_id(place, seed) for seed in seeds.split("+"))
-        picks[Pick(query, tidy(reviewer), _film_id(place, film))] = None
+        picks[Pick(query, tidy(reviewer), _film_id(place, film))] = place
         if len(picks) > MAX_PICKS:
             raise Unreadable(f"{name} has more picks than the limit of {MAX_PICKS:,}.")
     if not picks:
         raise Unreadable(f"{name} marks no film as relevant. {FORMATS}")
+    if 0 < len(unsigned := [place for pick, place in picks.items() if not pick.reviewer]) < len(picks):
+        raise Unreadable(f"{unsigned[0]}: the reviewer is missing. Name one in every row, or in none.")
     if len({pick.seeds for pick in picks}) > MAX_QUERIES:
         raise Unreadable(f"{name} has more queries than the limit of {MAX_QUERIES:,}.")
     return list(picks)

@@ -1,7 +1,6 @@
 """The paper's two phases: reviewers propose candidates for each seed, then pick the best of the pool."""
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 from hashlib import sha256
 
 from django.db import transaction
@@ -12,7 +11,7 @@ from evaluation.models import Candidate, Mark, Phase, Reviewer, Seed, Study
 from evaluation.options import Refused
 from recex.catalog.cards import Card, film_cards
 from recex.catalog.queries import film_keys
-from recex.catalog.search import NoSuchFilm, find_film
+from recex.catalog.search import NoSuchFilm, SeveralFilms, find_film
 from recex.catalog.text import made_id, split_year, tidy
 from similarity.query import Query
 from similarity.ranking import rank
@@ -78,10 +77,10 @@ def dismiss(study: Study, reviewer_id: int) -> None:
 
 
 def propose(reviewer: Reviewer, seed: Seed, name: str) -> Candidate:
-    """`name` is an id or a title. One that fits no single film of the catalogue is kept as typed."""
+    """`name` is an id or a title. One that fits no film of the catalogue is kept as typed."""
     if not 0 < len(name := tidy(name)) <= MAX_TITLE:
         raise Refused(f"Give a title of up to {MAX_TITLE} characters.")
-    card = _find(name)
+    card = _find(name, insist=True)
     # No film's id holds a slash.
     film, label = (card.id, card.label) if card else (f"missing/{made_id(*split_year(name))}", name)
     if card and card.pk in film_keys([seed.film]).values():
@@ -137,10 +136,14 @@ def read_picks(study: Study) -> tuple[list[Pick], dict[str, str]]:
     return [Pick(seed, reviewer, gained.get(film, film)) for seed, reviewer, film in picks], titles
 
 
-def _find(name: str) -> Card | None:
-    with suppress(NoSuchFilm):
+def _find(name: str, insist: bool = False) -> Card | None:
+    """A name that fits several films is refused if we `insist`, and otherwise fits none."""
+    try:
         return next(iter(film_cards([find_film(name)])), None)
-    return None
+    except NoSuchFilm as error:
+        if insist and isinstance(error, SeveralFilms):
+            raise Refused(str(error)) from None
+        return None
 
 
 def _lock(seed: Seed) -> None:

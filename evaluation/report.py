@@ -62,7 +62,7 @@ def measure(
     columns = {method: [seed["methods"][method]["ap5"] for seed in seeds] for method in runs}
     about = ABOUT | {method: write_weights(weights) or "every slider at 5" for method, weights in custom.items()}
     wins = sole_wins(columns)
-    methods = {
+    methods: dict[str, Figures] = {
         method: {"about": about.get(method, method), "wins": wins[method]} | _summary(trial, lists, seeds, method)
         for method, lists in runs.items()
     }

@@ -1,6 +1,7 @@
 """A study's own space and cases. Nothing here is published, so the site's space never changes."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import cast
@@ -45,6 +46,7 @@ class Trial:
 
     def __post_init__(self) -> None:
         # A report looks up millions of ids, and a list has them decoded already.
+        self.space = copy(self.space)
         self.space.ids = cast(Strings, list(self.snapshot.public_ids))
 
     @cached_property

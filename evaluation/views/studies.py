@@ -23,7 +23,7 @@ STUDIES = Study.objects.defer("picks")
 @for_staff
 def lab(request: HttpRequest) -> HttpResponse:
     source = request.POST.get("source", "")
-    key_form = KeyForm(*((request.POST, request.FILES) if source == Source.KEY else ()), prefix="key")
+    key_form = KeyForm(request.POST, request.FILES, prefix="key") if source == Source.KEY else KeyForm(prefix="key")
     panel_form = PanelForm(request.POST if source == Source.PANEL else None, prefix="panel")
     if source in (Source.LINKS, Source.GRADES):
         return redirect(runs.queue(Study.objects.create(name=Source(source).label, source=source), Options()))
@@ -50,7 +50,7 @@ def lab(request: HttpRequest) -> HttpResponse:
 def study(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(STUDIES, pk=pk)
     history = list(found.runs.order_by("-pk"))
-    sent = (request.POST, request.FILES) if request.method == "POST" else ()
+    sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
     form = OptionsForm(found.source, *sent, last=Options(**history[0].options) if history else None)
     if form.is_valid():
         kind = Run.Kind.TUNING if "tune" in request.POST else Run.Kind.REPORT

@@ -18,6 +18,10 @@ class NoSuchFilm(Exception):
     """A name fits no film, or several. The message says which."""
 
 
+class SeveralFilms(NoSuchFilm):
+    """A name fits more than one."""
+
+
 @dataclass(frozen=True)
 class _Titles:
     """A large index that is seldom remade, and a small one of the films that have changed since."""
@@ -55,7 +59,7 @@ def find_film(name: str) -> int:
     if len(films) == 1:
         return films[0].pk
     if films:
-        raise NoSuchFilm(f'"{name}" could be {_listed(films)}. Add the year or use the id.')
+        raise SeveralFilms(f'"{name}" could be {_listed(films)}. Add the year or use the id.')
     keys = search_films(split_year(name)[0], 3)
     near = Film.objects.in_bulk(keys)
     hint = f" Did you mean {_listed([near[pk] for pk in keys if pk in near])}?" if near else ""
