@@ -1,6 +1,7 @@
 """One run against another, on the seeds and methods that they share."""
 
 from evaluation.inference import Figures, corrected, estimate, paired
+from evaluation.options import write_weights
 
 
 def compare(report: Figures, earlier: Figures) -> Figures:
@@ -19,6 +20,16 @@ def compare(report: Figures, earlier: Figures) -> Figures:
 
 def _settings(report: Figures) -> Figures:
     record = report["record"]
-    settings = {name: record[name] for name in ("revision", "adopted_weights")} | record["options"]
+    settings = {"revision": record["revision"], "default_weights": record["adopted_weights"]} | record["options"]
     settings |= settings.pop("paper")
-    return {name.replace("_", " "): value for name, value in settings.items()}
+    return {name.replace("_", " "): _written(value) for name, value in settings.items()}
+
+
+def _written(value: object) -> str:
+    if isinstance(value, dict):
+        return write_weights(value) or "built in"
+    if isinstance(value, list):
+        return ", ".join(map(_written, value)) or "none"
+    if value is None or isinstance(value, bool):
+        return {None: "none", True: "yes", False: "no"}[value]
+    return f"{value:g}" if isinstance(value, float) else str(value)

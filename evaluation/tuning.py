@@ -1,6 +1,7 @@
 """Searching the default weights, with cross-validation over a study's seeds."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -32,8 +33,10 @@ def tune(trial: Trial, progress: OnProgress = no_progress) -> Figures:
     if len(cases) < FOLDS:
         raise Refused(f"Cross-validation needs at least {FOLDS} seeds, and this study has {len(cases)}.")
     names = list(space.modules)
-    start = tuple(float(space.tuning.get(name, DEFAULT_WEIGHT)) for name in names)
-    scorer = _scorer(trial, start, progress)
+    present = tuple(float(space.tuning.get(name, DEFAULT_WEIGHT)) for name in names)
+    # Adopted weights may have been found on these very seeds, so the search starts from the built-in ones.
+    start = (float(DEFAULT_WEIGHT),) * len(names)
+    scorer = _scorer(replace(trial, space=space.tuned({})), progress)
     folds = np.random.default_rng(trial.options.random_seed).permutation(len(cases)) % FOLDS
 
     def search(fold: int) -> dict[str, float]:
@@ -62,7 +65,7 @@ def tune(trial: Trial, progress: OnProgress = no_progress) -> Figures:
         "modules": [
             {"label": space.modules[name].label, "before": old, "after": found[-1][name]}
             | {"low": min(one[name] for one in found[:FOLDS]), "high": max(one[name] for one in found[:FOLDS])}
-            for name, old in zip(names, start, strict=True)
+            for name, old in zip(names, present, strict=True)
         ],
         "folds": [gain(folds == fold) for fold in range(FOLDS)],
         "gain": corrected([gain(folds >= 0)])[0],
@@ -80,8 +83,8 @@ def climb(score: Callable[[Positions], float], start: Positions) -> Positions:
     return best
 
 
-def _scorer(trial: Trial, start: Positions, progress: OnProgress) -> Callable[[Positions], Array]:
-    """A quick stand-in for `rank`, for the search alone: each case's AP5 when its present list is weighed anew."""
+def _scorer(trial: Trial, progress: OnProgress) -> Callable[[Positions], Array]:
+    """A quick stand-in for `rank`, for the search alone: each case's AP5 when its untuned list is weighed anew."""
     tables = []
     for done, case in enumerate(trial.cases):
         progress("Scoring each module", done, len(trial.cases))
@@ -89,7 +92,7 @@ def _scorer(trial: Trial, start: Positions, progress: OnProgress) -> Callable[[P
 
     @cache
     def score(positions: Positions) -> Array:
-        factors = np.array([slider(new) / slider(old) for new, old in zip(positions, start, strict=True)], np.float32)
+        factors = np.array([slider(position) for position in positions], np.float32)
         precisions = []
         for case, (parts, relevant) in zip(trial.cases, tables, strict=True):
             scores = -(factors @ parts)

@@ -33,6 +33,10 @@ def verdict(report: Figures) -> list[str]:
     if record["source"] == "links":
         whose = "model-labelled links" if record["model_labelled"] else "links"
         lines.append(f"The key is the catalogue's own {whose}, so this measures agreement with them, not with viewers.")
+    if any(pool["from_methods"] for pool in report.get("pools", ())):
+        lines.append("Some methods' own results were in the pools, which favours them over any whose were not.")
+    if record["adopted_weights"]:
+        lines.append("The explorer has tuned weights here. If they were tuned on this key, its figures flatter it.")
     if count := record["missing_films"]:
         lines.append(f"The catalogue lacks {count:,} of the key's {record['relevant']:,} films, which count as missed.")
     if count := record["missing_seeds"]:

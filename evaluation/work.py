@@ -9,7 +9,7 @@ from evaluation.options import Options, Refused
 from evaluation.report import measure
 from evaluation.trial import prepare
 from evaluation.tuning import tune
-from evaluation.verdict import tuning_verdict
+from evaluation.verdict import tuning_verdict, verdict
 from recex.jobs.progress import report_progress
 
 
@@ -39,5 +39,6 @@ def _results(run: Run) -> tuple[str, dict[str, bytes]]:
     figures, lists = measure(trial, study.name, runs.load(run, runs.UPLOAD), report_progress)
     if study.source == Source.PANEL:
         figures["pools"] = list(panel.pools(study).values("label", *panel.POOL_COUNTS))
+        figures["verdict"] = verdict(figures)
     parts = {f"{method}.run": runs.pack(own) for method, own in lists.items()}
     return figures["verdict"][0], parts | {runs.FIGURES: runs.pack(figures)}

@@ -10,6 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from evaluation import panel
 from evaluation.models import Candidate, Phase, Reviewer, Seed, Source, Study
 from evaluation.options import Refused
+from evaluation.views.access import full_address
 from recex.accounts.access import open_to_guests
 from recex.catalog.cards import film_cards
 from recex.catalog.search import search_films
@@ -48,7 +49,7 @@ def seeds(request: HttpRequest, token: str) -> HttpResponse:
     if study.phase == Phase.PICK:
         rows = rows.filter(Exists(Candidate.objects.filter(seed=OuterRef("pk"))))
     context = {"study": study, "reviewer": reviewer, "seeds": rows, "mark": mark}
-    return render(request, "evaluation/review.html", context | {"address": request.build_absolute_uri(request.path)})
+    return render(request, "evaluation/review.html", context | {"address": full_address(request, request.path)})
 
 
 @open_to_guests

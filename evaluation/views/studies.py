@@ -13,7 +13,7 @@ from evaluation import panel, runs
 from evaluation.forms import KeyForm, OptionsForm, PanelForm, PoolForm
 from evaluation.models import Phase, Run, Source, Study, new_token
 from evaluation.options import Options, Refused
-from evaluation.views.access import for_staff
+from evaluation.views.access import for_staff, full_address
 from recex.catalog.models import Grade
 from similarity.models import Tuning
 
@@ -62,7 +62,7 @@ def study(request: HttpRequest, pk: int) -> HttpResponse:
             "pools": panel.pools(found),
             "pool_form": PoolForm(prefix="pool"),
             "reviewers": found.reviewers.annotate(**counts).order_by("pk"),
-            "invitation": request.build_absolute_uri(reverse("review-join", args=[found.invitation])),
+            "invitation": full_address(request, reverse("review-join", args=[found.invitation])),
         }
     return render(request, "evaluation/study.html", context)
 

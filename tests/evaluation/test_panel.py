@@ -53,6 +53,7 @@ def test_a_whole_study(study, staff):
     bob.pick("Blood Simple (1984)", "A Simple Plan (1998)")
     report = runs.load(carried_out(staff, study))
     (seed,) = report["seeds"]
+    assert "own results were in the pools" in " ".join(report["verdict"])
     assert seed["key"] == ["blood", "missing/lone-star-1996", "plan"]
     assert (seed["reviewers"], seed["total"], seed["unique"], report["record"]["missing_films"]) == (2, 4, 3, 1)
     assert [report["pools"][0][name] for name in panel.POOL_COUNTS] == [4, 1, 2, 2, 2, 1, 4]

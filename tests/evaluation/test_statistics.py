@@ -36,7 +36,7 @@ def test_the_papers_f_tests(r2, p, digits):
 
 def test_the_papers_table_1_earns_no_winner():
     report = {
-        "record": {"seeds": 10, "source": "panel", "missing_films": 0, "missing_seeds": 0},
+        "record": {"seeds": 10, "source": "panel", "missing_films": 0, "missing_seeds": 0, "adopted_weights": {}},
         "order": ["paper", "raw"],
         "methods": {"paper": {"ap5": 0.302}},
         "tests": corrected([{"first": "paper", "second": "raw"} | paired(SVD, RAW)]),
