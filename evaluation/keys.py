@@ -19,6 +19,7 @@ COLUMNS = {
     **dict.fromkeys(("seeds", "seed"), "seeds"),
     **dict.fromkeys(("reviewer", "reviewers"), "reviewer"),
     **dict.fromkeys(("film", "films"), "film"),
+    **dict.fromkeys(("relevance", "relevant"), "relevance"),
 }
 FORMATS = 'A key has the columns seeds, reviewer and film, or TREC\'s lines "query 0 film relevance".'
 
@@ -44,7 +45,7 @@ def read_key(name: str, data: bytes) -> list[Pick]:
     picks: dict[Pick, str] = {}
     for place, seeds, reviewer, film in _key_rows(name, data):
         query = "+".join(_film_id(place, seed) for seed in seeds.split("+"))
-        picks[Pick(query, tidy(reviewer), _film_id(place, film))] = place
+        picks[Pick(query, tidy(reviewer).casefold(), _film_id(place, film))] = place
         if len(picks) > MAX_PICKS:
             raise Unreadable(f"{name} has more picks than the limit of {MAX_PICKS:,}.")
     if not picks:
@@ -90,7 +91,8 @@ def _key_rows(name: str, data: bytes) -> Iterator[tuple[str, str, str, str]]:
         if isinstance(row, str):
             raise Unreadable(f"{name}, row {number}: {row}")
         cells = {COLUMNS.get(column): cell for column, cell in row.items()}
-        yield f"{name}, row {number}", cells.get("seeds", ""), cells.get("reviewer", ""), cells.get("film", "")
+        if _number(place := f"{name}, row {number}", cells.get("relevance", "1"), "Relevance is 0 or more.") > 0:
+            yield place, cells.get("seeds", ""), cells.get("reviewer", ""), cells.get("film", "")
 
 
 def _known_columns(columns: list[str]) -> int:
