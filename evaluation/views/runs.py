@@ -13,6 +13,7 @@ from evaluation.comparing import compare
 from evaluation.models import Run
 from evaluation.views.access import for_staff
 from recex.jobs.queries import worker_is_alive
+from recex.parsing import whole_number
 from similarity.models import Tuning
 from similarity.store import adopted_weights
 
@@ -40,8 +41,8 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
     page = context | downloads.page_context(figures)
     page["others"] = REPORTS.filter(pk__lt=pk).order_by("-pk")[:OFFERED]
     page["files"] = list(downloads.files(figures, lambda method: {}))
-    if against := request.GET.get("against"):
-        page["earlier"] = earlier = get_object_or_404(REPORTS, pk=_number(against))
+    if against := whole_number(request.GET, "against"):
+        page["earlier"] = earlier = get_object_or_404(REPORTS, pk=against)
         page["comparison"] = compare(figures, runs.load(earlier))
     return render(request, "evaluation/report.html", page)
 
@@ -64,17 +65,11 @@ def weights(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied
     if "drop" in request.POST:
-        Tuning.objects.filter(pk=_number(request.POST["drop"])).delete()
+        Tuning.objects.filter(pk=whole_number(request.POST, "drop") or 0).delete()
         messages.success(request, "The site is back on its previous weights.")
         return redirect("lab")
-    found = get_object_or_404(RUNS, pk=_number(request.POST.get("run", "")), kind=Run.Kind.TUNING, state=Run.State.DONE)
+    found = get_object_or_404(RUNS, pk=whole_number(request.POST, "run"), kind=Run.Kind.TUNING, state=Run.State.DONE)
     if (tuned := runs.load(found)["weights"]) != adopted_weights():
         Tuning.objects.create(weights=tuned, source=f"{found} of {found.study}")
     messages.success(request, "The site now ranks with these weights.")
     return redirect("lab")
-
-
-def _number(text: object) -> int:
-    if not (isinstance(text, str) and text.isdecimal() and len(text) < 18):
-        raise Http404
-    return int(text)

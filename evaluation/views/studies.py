@@ -15,6 +15,7 @@ from evaluation.models import Phase, Run, Source, Study, new_token
 from evaluation.options import Options, Refused
 from evaluation.views.access import for_staff, full_address
 from recex.catalog.models import Grade
+from recex.parsing import whole_number
 from similarity.models import Tuning
 
 STUDIES = Study.objects.defer("picks")
@@ -82,8 +83,8 @@ def steer_panel(request: HttpRequest, pk: int) -> HttpResponse:
                 raise Refused("Choose at least one method, and 1 to 50 results from each.")
             panel.pool_results(found, **form.cleaned_data)
             messages.success(request, "The methods' top results are in the pools.")
-        elif action.isdecimal() and len(action) < 18:
-            panel.dismiss(found, int(action))
+        elif reviewer := whole_number(request.POST, "dismiss"):
+            panel.dismiss(found, reviewer)
             messages.success(request, "The reviewer and their work are removed.")
         else:
             raise BadRequest("There is no such step.")

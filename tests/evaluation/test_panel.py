@@ -94,7 +94,7 @@ def test_the_invitation_resumes_and_can_be_replaced(study, staff, client):
     steer(staff, study, "renew")
     assert (client.post(invitation).status_code, ann.get(ann.home).status_code) == (404, 200)
     ann.propose("blood")
-    steer(staff, study, Reviewer.objects.get().pk)
+    steer(staff, study, "", dismiss=Reviewer.objects.get().pk)
     assert (ann.get(ann.home).status_code, Candidate.objects.count()) == (404, 0)
 
 
