@@ -51,8 +51,8 @@ def lab(request: HttpRequest) -> HttpResponse:
 def study(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(STUDIES, pk=pk)
     history = list(found.runs.order_by("-pk"))
-    sent = (request.POST, request.FILES) if request.method == "POST" else (None, None)
-    form = OptionsForm(found.source, *sent, last=Options(**history[0].options) if history else None)
+    data, files = (request.POST, request.FILES) if request.method == "POST" else (None, None)
+    form = OptionsForm(found.source, data, files, last=Options(**history[0].options) if history else None)
     if form.is_valid():
         kind = Run.Kind.TUNING if "tune" in request.POST else Run.Kind.REPORT
         return redirect(runs.queue(found, form.options(), kind, form.cleaned_data.get("run")))
