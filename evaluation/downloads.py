@@ -43,7 +43,9 @@ def page_context(report: Figures) -> Figures:
         values = [seed["methods"][method]["ap5"] for method in report["methods"]]
         best = max(values) if values.count(max(values)) == 1 else None
         table.append((seed["label"], [(f"{value:.3f}", value == best) for value in values]))
-    return {"report": report, "record": report["record"], "charts": report_charts(report), "table": table}
+    curves = list(zip(*(method["curve"] for method in report["methods"].values()), strict=True))
+    tables = {"table": table, "curves": curves}
+    return {"report": report, "record": report["record"], "charts": report_charts(report)} | tables
 
 
 def _page(report: Figures) -> str:
