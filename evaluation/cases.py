@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from evaluation.inference import Twins
 from evaluation.keys import Pick
+from evaluation.models import Source
 from evaluation.options import Options, Refused
 from recex.catalog.text import label
 from similarity.engine.arrays import Array
@@ -84,6 +86,12 @@ def hold_out_links(snapshot: Snapshot, options: Options) -> tuple[Snapshot, list
     kept = ~held[which]
     rest = Links(links.source[kept], links.target[kept], links.close[kept], links.weight[kept])
     return replace(snapshot, links=rest), cases
+
+
+def find_twins(source: str, keys: Mapping[str, Iterable[str]]) -> Twins:
+    """A held-out link is in the key of both its films, and a method that finds it from one tends to from the other."""
+    places = {name: at for at, name in enumerate(keys)} if source == Source.LINKS else {}
+    return [(at, places[film]) for name, at in places.items() for film in sorted(keys[name]) if film in places]
 
 
 def hold_out_grades(snapshot: Snapshot, histories: Histories, options: Options) -> tuple[Snapshot, list[Case]]:

@@ -1,5 +1,6 @@
 """One run against another, on the seeds and methods that they share."""
 
+from evaluation.cases import find_twins
 from evaluation.inference import Figures, corrected, estimate, paired
 from evaluation.options import write_weights
 
@@ -8,11 +9,13 @@ def compare(report: Figures, earlier: Figures) -> Figures:
     """A seed is shared only if its key is the same too: otherwise a change would not be the method's."""
     before = {seed["id"]: seed for seed in earlier["seeds"]}
     pairs = [(seed, old) for seed in report["seeds"] if (old := before.get(seed["id"])) and old["key"] == seed["key"]]
+    twins = find_twins(report["record"]["source"], {seed["id"]: seed["key"] for seed, _ in pairs})
     rows = []
     for method in report["methods"] if pairs else ():
         if earlier["methods"].get(method, {}).get("about") == report["methods"][method]["about"]:
             now, then = ([pair[side]["methods"][method]["ap5"] for pair in pairs] for side in (0, 1))
-            rows.append({"method": method, "now": estimate(now), "then": estimate(then)} | paired(now, then))
+            means = {"now": estimate(now, twins=twins), "then": estimate(then, twins=twins)}
+            rows.append({"method": method} | means | paired(now, then, twins))
     new, old = _settings(report), _settings(earlier)
     changes = [(name, old.get(name), value) for name, value in new.items() if old.get(name) != value]
     return {"seeds": len(pairs), "rows": corrected(rows), "changes": changes}

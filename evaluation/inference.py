@@ -12,28 +12,30 @@ ALPHA = 0.05
 TIE = 1e-12
 
 Figures = dict[str, Any]
+# Pairs of positions, in both orders, of seeds whose values are not independent.
+Twins = Sequence[tuple[int, int]]
 
 
-def estimate(values: Sequence[float], least: float = 0, most: float = 1) -> Figures:
+def estimate(values: Sequence[float], least: float = 0, most: float = 1, twins: Twins = ()) -> Figures:
     """The mean and its 95% t interval, cut to the measure's range."""
     count = len(values)
     mean = float(np.mean(values)) if count else None
     if mean is None or count < 2:
         return {"mean": mean, "low": None, "high": None}
-    half = float(stdtrit(count - 1, 1 - ALPHA / 2) * np.std(values, ddof=1)) / math.sqrt(count)
+    half = float(stdtrit(count - 1, 1 - ALPHA / 2)) * _spread(values, twins) / math.sqrt(count)
     return {"mean": mean, "low": max(mean - half, least), "high": min(mean + half, most)}
 
 
-def paired(first: Sequence[float], second: Sequence[float]) -> Figures:
+def paired(first: Sequence[float], second: Sequence[float], twins: Twins = ()) -> Figures:
     """First less second, with a two-sided paired t-test. A gap that never varies has no p, unless it is 0."""
     gaps = np.subtract(first, second)
     wins, losses = int((gaps > TIE).sum()), int((gaps < -TIE).sum())
     p = None
-    if len(gaps) > 1 and (spread := gaps.std(ddof=1)) > TIE:
+    if len(gaps) > 1 and (spread := _spread(gaps.tolist(), twins)) > TIE:
         p = float(2 * stdtr(len(gaps) - 1, -abs(gaps.mean()) * math.sqrt(len(gaps)) / spread))
     elif len(gaps) > 1 and not wins + losses:
         p = 1.0
-    return {"gap": estimate(gaps.tolist(), -1), "wins": wins, "losses": losses, "p": p}
+    return {"gap": estimate(gaps.tolist(), -1, twins=twins), "wins": wins, "losses": losses, "p": p}
 
 
 def corrected(tests: list[Figures]) -> list[Figures]:
@@ -50,3 +52,10 @@ def sole_wins(columns: dict[str, list[float]]) -> dict[str, int]:
     table = np.array(list(columns.values()))
     best = table >= table.max(axis=0) - TIE
     return dict(zip(columns, (best & (best.sum(axis=0) == 1)).sum(axis=1).tolist(), strict=True))
+
+
+def _spread(values: Sequence[float], twins: Twins) -> float:
+    """The standard deviation, widened by the twins' covariance, which is part of the variance of a mean."""
+    errors = np.subtract(values, np.mean(values))
+    shared = errors[np.array(twins)].prod(axis=1).sum() if twins else 0
+    return math.sqrt((errors @ errors + max(shared, 0)) / (len(errors) - 1))

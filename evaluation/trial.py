@@ -9,7 +9,8 @@ from typing import cast
 import numpy as np
 from django.db.models import Q
 
-from evaluation.cases import Case, Histories, cases_from_picks, film_label, hold_out_grades, hold_out_links
+from evaluation.cases import Case, Histories, cases_from_picks, film_label, find_twins, hold_out_grades, hold_out_links
+from evaluation.inference import Twins
 from evaluation.keys import Pick, Rankings
 from evaluation.metrics import DEPTH, ap5, find_hits
 from evaluation.models import Source
@@ -64,6 +65,9 @@ class Trial:
                 films = np.append(films, entries(graph, space.positions(case.query.likes))[1])
             found[case.name] = {space.ids[film] for film in films.tolist()}
         return found
+
+    def twins(self, cases: Iterable[Case] | None = None) -> Twins:
+        return find_twins(self.source, {case.name: case.relevant for case in cases or self.cases})
 
     def title(self, film: str) -> str:
         if film in self.places:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import compress, product
 
 import numpy as np
 
@@ -57,7 +57,9 @@ def tune(trial: Trial, progress: OnProgress = no_progress) -> Figures:
 
     def gain(chosen: Array) -> Figures:
         old, new = before[chosen].tolist(), after[chosen].tolist()
-        return {"seeds": len(old), "before": estimate(old), "after": estimate(new)} | paired(new, old)
+        twins = trial.twins(compress(cases, chosen))
+        means = {"before": estimate(old, twins=twins), "after": estimate(new, twins=twins)}
+        return {"seeds": len(old)} | means | paired(new, old, twins)
 
     return {
         "record": record(trial),

@@ -1,8 +1,10 @@
 import numpy as np
 import pytest
 
+from evaluation.inference import estimate, paired
 from evaluation.models import Source
 from evaluation.options import Options, Refused
+from evaluation.report import measure
 from evaluation.trial import prepare
 from similarity.models import StoredSpace
 from tests.helpers import key, load
@@ -57,3 +59,12 @@ def test_grades_without_times_are_refused(catalogue):
 def test_an_empty_catalogue_is_refused(db):
     with pytest.raises(Refused, match="empty"):
         prepare(Source.LINKS, Options())
+
+
+def test_a_report_on_held_out_links_allows_for_each_being_in_two_keys(catalogue):
+    trial = prepare(Source.LINKS, Options(methods=["explorer", "popular"], percent=50))
+    report, twins = measure(trial, "Links")[0], trial.twins()
+    assert len(twins) == 2 * 4
+    first, second = ([seed["methods"][name]["ap5"] for seed in report["seeds"]] for name in report["order"])
+    assert report["tests"][0]["p"] == paired(first, second, twins)["p"] > paired(first, second)["p"]
+    assert report["methods"][report["order"][0]]["intervals"]["ap5"] == estimate(first, twins=twins)
