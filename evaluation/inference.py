@@ -10,6 +10,8 @@ from scipy.special import stdtr, stdtrit
 ALPHA = 0.05
 # Differences below this are rounding, not a win.
 TIE = 1e-12
+# A coin falls the same way five times more often than ALPHA, so a small p on so few rests on normality alone.
+FEWEST_DIFFERENCES = 6
 
 Figures = dict[str, Any]
 # Pairs of positions, in both orders, of seeds whose values are not independent.
@@ -44,7 +46,8 @@ def corrected(tests: list[Figures]) -> list[Figures]:
     holm, highest = {}, 0.0
     for step, (p, at) in enumerate(order):
         holm[at] = highest = max(highest, min(1.0, p * (len(tests) - step)))
-    return [test | {"holm": holm.get(at), "significant": holm.get(at, 1) < ALPHA} for at, test in enumerate(tests)]
+    sure = {at for at, p in holm.items() if p < ALPHA and tests[at]["wins"] + tests[at]["losses"] >= FEWEST_DIFFERENCES}
+    return [test | {"holm": holm.get(at), "significant": at in sure} for at, test in enumerate(tests)]
 
 
 def sole_wins(columns: dict[str, list[float]]) -> dict[str, int]:

@@ -55,7 +55,7 @@ def test_intervals_and_tests_agree_with_scipy():
 def test_holm_agrees_with_statsmodels():
     ps = [0.04, 0.001, 0.3, 0.012, 0.041, 0.9]
     rejected, expected, *_ = multipletests(ps, method="holm")
-    found = corrected([{"p": p} for p in ps])
+    found = corrected([{"p": p, "wins": 20, "losses": 5} for p in ps])
     assert [test["holm"] for test in found] == pytest.approx(expected)
     assert [test["significant"] for test in found] == rejected.tolist()
 
@@ -106,3 +106,11 @@ def test_seeds_that_share_a_held_out_link_do_not_count_twice():
         wrong.append([paired(first, second, given)["p"] < 0.05 for given in ((), twins)])
     naive, aware = np.mean(wrong, axis=0)
     assert 0.03 < aware < 0.07 < 0.12 < naive
+
+
+@pytest.mark.parametrize(("seeds", "sure"), [(2, False), (5, False), (6, True)])
+def test_a_few_seeds_that_happen_to_agree_name_no_winner(seeds, sure):
+    (test,) = corrected([paired([0.5, 0.51] * 3, [0] * seeds + [0.5, 0.51, 0.5, 0.51, 0.5, 0.51][seeds:])])
+    (alone,) = corrected([paired([0.5, 0.51, 0.5, 0.51, 0.5, 0.51][:seeds], [0] * seeds)])
+    assert alone["holm"] < 0.05
+    assert test["significant"] == alone["significant"] == sure
