@@ -109,8 +109,10 @@ def record(trial: Trial) -> Figures:
         "links": len(snapshot.links.source),
         "grades": len(snapshot.grades.film),
         "seeds": len(cases),
+        "dropped_seeds": trial.dropped,
         "relevant": sum(len(case.relevant) for case in cases),
         "missing_films": sum(film not in trial.places for case in cases for film in case.relevant),
+        "skipped_films": sum(len(case.relevant & trial.skipped[case.name]) for case in cases),
         "missing_seeds": sum(len(case.query.likes) < len(set(case.name.split("+"))) for case in cases),
         "model_labelled": trial.model_labelled,
     }
@@ -146,6 +148,7 @@ def _summary(trial: Trial, lists: Rankings, seeds: list[Figures], method: str) -
         "coverage": len(metrics.shown_films(lists.values()) & trial.places.keys()) / len(trial.places),
         "variety": metrics.variety(lists.values()),
         "unanswered": sum(not films for films in lists.values()),
+        "longest": max(map(len, lists.values())),
         "intervals": intervals,
         "curve": [
             {"recall": at / 100, **estimate([row["precision"][str(at)] for row in own], twins=twins)} for at in RECALLS

@@ -1,6 +1,6 @@
 """A study's own space and cases. Nothing here is published, so the site's space never changes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -42,6 +42,8 @@ class Trial:
     aliases: Mapping[str, str] = field(default_factory=dict)
     # Whether the catalogue holds the starter's links.
     model_labelled: bool = False
+    # How many of the key's queries have no film with enough picks.
+    dropped: int = 0
     # The titles of films that reviewers proposed and the catalogue lacks.
     missing: Mapping[str, str] = field(default_factory=dict)
 
@@ -100,7 +102,7 @@ class Trial:
         return [ap5(find_hits(rankings[case.name], case.relevant), len(case.relevant)) for case in self.cases]
 
 
-def prepare(source: str, options: Options, picks: Iterable[Pick] = (), progress: OnProgress = no_progress) -> Trial:
+def prepare(source: str, options: Options, picks: Sequence[Pick] = (), progress: OnProgress = no_progress) -> Trial:
     progress("Building the study's space", 0, 1)
     while True:
         with consistent_read():
@@ -123,7 +125,8 @@ def prepare(source: str, options: Options, picks: Iterable[Pick] = (), progress:
         cases = cases_from_picks(snapshot, picks, options.min_reviewers, lambda film: aliases.get(film, film))
     space = Space(build_arrays(snapshot, options.config)).tuned(weights)
     progress("Building the study's space", 1, 1)
-    return Trial(snapshot, space, cases, options, source, revision, aliases, starter)
+    dropped = len({pick.seeds for pick in picks} - {case.name for case in cases})
+    return Trial(snapshot, space, cases, options, source, revision, aliases, starter, dropped)
 
 
 def _read_histories(snapshot: Snapshot) -> Histories:

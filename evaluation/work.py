@@ -30,7 +30,7 @@ def carry_out(run_id: int) -> None:
 
 def _results(run: Run) -> tuple[str, dict[str, bytes]]:
     study = run.study
-    picks, missing = panel.read_picks(study) if study.source == Source.PANEL else (map(Pick._make, study.picks), {})
+    picks, missing = panel.read_picks(study) if study.source == Source.PANEL else ([*map(Pick._make, study.picks)], {})
     trial = prepare(study.source, Options(**run.options), picks, report_progress)
     trial.missing = missing
     if run.kind == Run.Kind.TUNING:

@@ -6,7 +6,7 @@ import pytest
 import pytrec_eval
 from django.core.management import CommandError
 
-from recex.catalog.models import Alias, Film
+from recex.catalog.models import Alias, Film, Grade
 from tests.evaluation.conftest import KEY
 from tests.helpers import command, film
 
@@ -98,3 +98,17 @@ def test_titles_stay_text_and_the_page_needs_no_other_file(evaluate, tmp_path):
 def test_bad_requests_are_refused(evaluate, options, key, message):
     with pytest.raises(CommandError, match=message):
         evaluate(*options, key=key)
+
+
+def test_the_verdict_says_what_is_left_out_or_cannot_be_found(evaluate, tmp_path):
+    def verdict(*options):
+        return " ".join(evaluate("--method", "popular", *options)["verdict"])
+
+    assert not re.search("leaves out|No list|no list", verdict())
+    assert "leaves out 5 of the seeds" in verdict("--min-reviewers", 2)
+    assert re.search(r"No list may hold \d of the key's films", verdict("--skip-linked"))
+    (tmp_path / "run").write_text("fargo Q0 blood 1 9 x\n")
+    partial = verdict("--run", tmp_path / "run")
+    assert "uploaded gave no list for 5 of the seeds" in partial and "uploaded lists end by rank 1 " in partial
+    Grade.objects.all().delete()
+    assert "karlgren gave no list at all" in verdict("karlgren")

@@ -36,9 +36,10 @@ def test_the_papers_f_tests(r2, p, digits):
 
 def test_the_papers_table_1_earns_no_winner():
     report = {
-        "record": {"seeds": 10, "source": "panel", "missing_films": 0, "missing_seeds": 0, "adopted_weights": {}},
+        "record": {"seeds": 10, "source": "panel", "missing_films": 0, "missing_seeds": 0, "adopted_weights": {}}
+        | {"dropped_seeds": 0, "skipped_films": 0},
         "order": ["paper", "raw"],
-        "methods": {"paper": {"ap5": 0.302}},
+        "methods": {"paper": {"ap5": 0.302, "unanswered": 0}},
         "tests": corrected([{"first": "paper", "second": "raw"} | paired(SVD, RAW)]),
     }
     assert verdict(report)[0] == "This study names no single best method: paper cannot be told apart from raw."
