@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from itertools import pairwise
 from typing import Any
 
+from evaluation.factors import fitted_seeds
 from evaluation.inference import Figures
 
 # So that lines differ by more than their colour.
@@ -16,7 +17,7 @@ def report_charts(report: Figures) -> dict[str, Figures]:
     charts = {"means": _means(report), "recall": _recall(report)}
     if report["dimensions"]:
         charts["k"] = _dimensions(report["dimensions"])
-    labels = [seed["label"] for seed in report["seeds"]]
+    labels = [seed["label"] for seed in fitted_seeds(report["seeds"])]
     for formula, models in report["models"].items():
         for number, model in enumerate(models, 1):
             if fits := {method: fit for method, fit in model["fits"].items() if "r2" in fit}:

@@ -7,8 +7,14 @@ from evaluation.regression import bootstrap_r2, regress
 EXPLAINED = ("explorer", "paper")
 
 
+def fitted_seeds(seeds: list[Figures]) -> list[Figures]:
+    """A query with no known seed has no degree and scores 0, which together would pass for an effect of the degree."""
+    return [seed for seed in seeds if seed["in"] is not None]
+
+
 def explain_precision(seeds: list[Figures], methods: list[str], random_seed: int) -> dict[str, list[Figures]]:
     """For each formula and outcome, a fit for each method. Formula 4 has none where the key has no reviewers."""
+    seeds = fitted_seeds(seeds)
     chosen = [method for method in methods if method in EXPLAINED] or methods[:1]
     degrees = {name: [seed[name] for seed in seeds] for name in ("in", "out")}
     formulas = {"3": degrees | {"out/in": [seed["out"] / (seed["in"] or 1) for seed in seeds]}}

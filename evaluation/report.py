@@ -135,7 +135,7 @@ def _seeds(trial: Trial, runs: Mapping[str, Rankings]) -> list[Figures]:
         degrees = {"in": incoming, "out": outgoing}
         rows.append(
             {"id": case.name, "label": case.label, "key": sorted(case.relevant), **case.panel, "methods": methods}
-            | {name: float(counts[films].mean()) if len(films) else 0.0 for name, counts in degrees.items()}
+            | {name: float(counts[films].mean()) if len(films) else None for name, counts in degrees.items()}
         )
     return rows
 

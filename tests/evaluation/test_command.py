@@ -112,3 +112,9 @@ def test_the_verdict_says_what_is_left_out_or_cannot_be_found(evaluate, tmp_path
     assert "uploaded gave no list for 5 of the seeds" in partial and "uploaded lists end by rank 1 " in partial
     Grade.objects.all().delete()
     assert "karlgren gave no list at all" in verdict("karlgren")
+
+
+def test_seeds_that_the_catalogue_lacks_do_not_shape_the_regressions(evaluate):
+    models = evaluate("--method", "explorer")["models"]
+    assert "r2" in models["3"][0]["fits"]["explorer"]
+    assert evaluate("--method", "explorer", key=f"{KEY}nobody,ann,blood\nnothing,bob,plan\n")["models"] == models
