@@ -118,3 +118,13 @@ def test_seeds_that_the_catalogue_lacks_do_not_shape_the_regressions(evaluate):
     models = evaluate("--method", "explorer")["models"]
     assert "r2" in models["3"][0]["fits"]["explorer"]
     assert evaluate("--method", "explorer", key=f"{KEY}nobody,ann,blood\nnothing,bob,plan\n")["models"] == models
+
+
+@pytest.mark.parametrize(("key", "run"), [("qrels", "theirs.txt"), ("key.txt", "uploaded.run")])
+def test_the_report_never_replaces_its_own_inputs(catalogue, tmp_path, key, run):
+    texts = {key: "fargo 0 blood 2\nfargo 0 plan 0\n", run: "fargo Q0 blood 1 0.73 theirs\n"}
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    with pytest.raises(CommandError, match="another folder"):
+        command("evaluate", tmp_path / key, "--run", tmp_path / run, "--out", tmp_path)
+    assert {name: (tmp_path / name).read_text() for name in texts} == texts

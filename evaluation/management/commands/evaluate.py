@@ -47,6 +47,7 @@ class Command(CatalogueCommand):
         try:
             picks = read_file(key, keys.read_key) if key else []
             uploaded = read_file(given["run"], keys.read_run) if given["run"] else None
+            keep_inputs([path for path in (key, given["run"]) if path], out)
             out.mkdir(parents=True, exist_ok=True)
             with progress_bars() as progress:
                 trial = prepare(source, options, picks, progress)
@@ -67,6 +68,17 @@ class Command(CatalogueCommand):
 def read_file(path: Path, reader: Callable[[str, bytes], T]) -> T:
     keys.check_size(path.name, path.stat().st_size)
     return reader(path.name, path.read_bytes())
+
+
+def keep_inputs(paths: list[Path], out: Path) -> None:
+    """The report's `qrels` and runs hold less than the files that they came from, so they must not replace them."""
+    for path in paths:
+        if (
+            (path.name == "qrels" or path.suffix == ".run" or path.stem == "report")
+            and out.exists()
+            and path.parent.samefile(out)
+        ):
+            raise CommandError(f"The report's files could replace {path}. Give --out another folder.")
 
 
 def read_options(source: str, given: dict[str, Any]) -> Options:
