@@ -110,19 +110,26 @@ def shuffled_pool(reviewer: Reviewer, seed: Seed) -> dict[str, Candidate]:
 
 
 @transaction.atomic
-def judge(reviewer: Reviewer, seed: Seed, seen: Collection[str], picked: Collection[str]) -> None:
-    """Replace the reviewer's marks for one seed. Films go by their codes in `shuffled_pool`."""
+def judge(
+    reviewer: Reviewer, seed: Seed, seen: Collection[str], picked: Collection[str], touched: Collection[str] = ()
+) -> None:
+    """Replace the reviewer's marks for one seed, or only those `touched`. Films go by their `shuffled_pool` codes."""
     _lock(seed)
-    pool = shuffled_pool(reviewer, seed)
-    if (count := len(pool.keys() & set(picked))) > MOST_PICKS:
-        raise Refused(f"Not saved: you have picked {count} films. Pick at most {MOST_PICKS}.")
     marks = [
-        Mark(reviewer=reviewer, candidate=one, seen=code in seen, picked=code in picked) for code, one in pool.items()
+        Mark(reviewer=reviewer, candidate=one, seen=code in seen, picked=code in picked)
+        for code, one in shuffled_pool(reviewer, seed).items()
+        if not touched or code in touched
     ]
     Mark.objects.bulk_create(
         marks, update_conflicts=True, update_fields=["seen", "picked"], unique_fields=["reviewer", "candidate"]
     )
-    reviewer.marks.filter(proposed=False, seen=False, picked=False).delete()
+    reviewer.marks.filter(candidate__seed=seed, proposed=False, seen=False, picked=False).delete()
+    if (count := pick_count(reviewer, seed)) > MOST_PICKS:
+        raise Refused(f"Not saved: you have picked {count} films. Pick at most {MOST_PICKS}.")
+
+
+def pick_count(reviewer: Reviewer, seed: Seed) -> int:
+    return reviewer.marks.filter(candidate__seed=seed, picked=True).count()
 
 
 def read_picks(study: Study) -> tuple[list[Pick], dict[str, str]]:

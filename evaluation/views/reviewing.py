@@ -92,7 +92,7 @@ def _picking(request: HttpRequest, reviewer: Reviewer, seed: Seed) -> HttpRespon
     if request.method == "POST":
         seen, picked = set(request.POST.getlist("seen")), set(request.POST.getlist("picked"))
         try:
-            panel.judge(reviewer, seed, seen, picked)
+            panel.judge(reviewer, seed, seen, picked, set(request.POST.getlist("touched")))
         except Refused as refusal:
             error = str(refusal)
         if not error and "HX-Request" not in request.headers:
@@ -105,8 +105,9 @@ def _picking(request: HttpRequest, reviewer: Reviewer, seed: Seed) -> HttpRespon
         "reviewer": reviewer,
         "seed": seed,
         "rows": [(code, one.label, code in seen, code in picked) for code, one in pool.items()],
-        "count": len(picked & pool.keys()),
+        "count": panel.pick_count(reviewer, seed),
         "error": error,
+        "touched": request.POST.getlist("touched"),
         "fewest": panel.FEWEST_PICKS,
         "most": panel.MOST_PICKS,
     }

@@ -136,3 +136,20 @@ def test_pages_ask_no_more_as_the_pools_grow(study, staff, phase):
         return len(captured)
 
     assert queries("blood") == queries("seven", "plan", "Lone Star")
+
+
+def test_a_page_left_open_does_not_undo_work_on_another_device(study, staff, monkeypatch):
+    monkeypatch.setattr(panel, "MOST_PICKS", 2)
+    ann = Volunteer(study)
+    ann.propose("blood", "seven", "plan")
+    steer(staff, study, "pick")
+    ann.pick("Seven (1995)")
+
+    def tick(label):
+        code = ann.codes()[label]
+        return ann.post(ann.form, {"phase": "pick", "picked": code, "touched": code}, headers={"HX-Request": "true"})
+
+    assert "2 picked and saved" in tick("Blood Simple (1984)").text
+    assert "you have picked 3" in tick("A Simple Plan (1998)").text
+    ann.post(ann.form, {"phase": "pick", "touched": "none"})
+    assert {pick.film for pick in panel.read_picks(study)[0]} == {"seven", "blood"}
