@@ -65,8 +65,12 @@ def weights(request: HttpRequest) -> HttpResponse:
     if not request.user.is_superuser:
         raise PermissionDenied
     if "drop" in request.POST:
-        Tuning.objects.filter(pk=whole_number(request.POST, "drop") or 0).delete()
-        messages.success(request, "The site is back on its previous weights.")
+        latest = Tuning.objects.order_by("pk").last()
+        if latest and latest.pk == whole_number(request.POST, "drop"):
+            latest.delete()
+            messages.success(request, "The site is back on its previous weights.")
+        else:
+            messages.error(request, "The weights have changed since that page was shown, so nothing was undone.")
         return redirect("lab")
     found = get_object_or_404(RUNS, pk=whole_number(request.POST, "run"), kind=Run.Kind.TUNING, state=Run.State.DONE)
     if (tuned := runs.load(found)["weights"]) != adopted_weights():

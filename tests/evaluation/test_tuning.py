@@ -88,3 +88,9 @@ def test_popular_ignores_the_seeds_and_lets_links_break_ties(space, client):
     assert list(scores(client, "/api/v1/recommendations?like=amelie&method=popular"))[:4] == [
         *("fargo", "blood", "aliens", "alien")
     ]
+
+
+def test_going_back_from_a_stale_page_undoes_nothing(admin):
+    shown, _ = (Tuning.objects.create(weights={"fame": fame}) for fame in (7, 8))
+    assert "nothing was undone" in admin.post("/staff/lab/weights", {"drop": shown.pk}, follow=True).text
+    assert Tuning.objects.count() == 2
