@@ -73,6 +73,7 @@ def test_only_an_admin_adopts_and_can_go_back(study, staff, admin):
     earlier = Tuning.objects.create(weights={"fame": 8})
     run = carried_out(staff, study, tune="")
     assert runs.load(run)["record"]["adopted_weights"] == {"fame": 8}
+    assert "the gain is understated" in staff.get(run.get_absolute_url()).text
     assert "Adopt these" not in staff.get(run.get_absolute_url()).text
     assert staff.post("/staff/lab/weights", {"run": run.pk}).status_code == 403
     for _ in range(2):
