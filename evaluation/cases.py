@@ -31,7 +31,10 @@ class Case:
 
 
 class Histories(NamedTuple):
-    """Imported readers' grades, each reader's together and oldest first. `rating` is NaN where there is none."""
+    """Imported readers' grades, each reader's together and oldest first. `rating` is NaN where there is none.
+
+    `timed` is false for an undated grade, and for those of a reader whose grades all have one time.
+    """
 
     grades: Grades
     rating: Array
@@ -97,7 +100,7 @@ def find_twins(source: str, keys: Mapping[str, Iterable[str]]) -> Twins:
 def hold_out_grades(snapshot: Snapshot, histories: Histories, options: Options) -> tuple[Snapshot, list[Case]]:
     """Take away each reader's latest grades. The earlier ones ask, and the later likes are the key.
 
-    A reader with any undated grade is not split. Readers are numbered at random, so that none can be named.
+    A reader whose latest cannot be told is not split. Readers are numbered at random, so that none can be named.
     """
     (reader, film, value), rating, timed = histories
     counts = np.bincount(reader)
@@ -105,7 +108,8 @@ def hold_out_grades(snapshot: Snapshot, histories: Histories, options: Options) 
     dated = np.bincount(reader, ~timed, len(counts)) == 0
     if not dated.any():
         raise Refused(
-            "No reader's grades all have times, so the latest cannot be told. Import grades with a time column."
+            "No reader's grades all have times, and times that differ, so the latest cannot be told. "
+            "Import grades with a time column."
         )
     cuts = np.where(dated, counts * (100 - options.percent) // 100, counts)
     early = np.arange(len(reader)) - starts[reader] < cuts[reader]

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import cast
 
 import numpy as np
-from django.db.models import Q
+from django.db.models import F, Max, Min, Q
 
 from evaluation.cases import Case, Histories, cases_from_picks, film_label, find_twins, hold_out_grades, hold_out_links
 from evaluation.inference import Twins
@@ -132,8 +132,10 @@ def prepare(source: str, options: Options, picks: Sequence[Pick] = (), progress:
 def _read_histories(snapshot: Snapshot) -> Histories:
     """Of the catalogue's own readers. Members' shared grades take no part."""
     rows = Grade.objects.order_by("reader_id", "time", "pk").annotate(timed=Q(time__isnull=False))
+    spans = Grade.objects.values("reader_id").annotate(first=Min("time"), last=Max("time"))
+    spread = list(spans.filter(first__lt=F("last")).values_list("reader_id", flat=True))
     columns = rows.values_list("reader_id", "film_id", "value", "rating", "timed").iterator(100_000)
     table = np.fromiter(columns, "i8,i8,i8,f8,?")
     reader, film, value, rating, timed = (table[f"f{at}"] for at in range(5))
     grades = Grades(np.unique(reader, return_inverse=True)[1], np.searchsorted(snapshot.keys, film), value)
-    return Histories(grades, rating, timed)
+    return Histories(grades, rating, timed & np.isin(reader, spread))

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pytest
 
@@ -68,3 +70,9 @@ def test_a_report_on_held_out_links_allows_for_each_being_in_two_keys(catalogue)
     first, second = ([seed["methods"][name]["ap5"] for seed in report["seeds"]] for name in report["order"])
     assert report["tests"][0]["p"] == paired(first, second, twins)["p"] > paired(first, second)["p"]
     assert report["methods"][report["order"][0]]["intervals"]["ap5"] == estimate(first, twins=twins)
+
+
+def test_grades_that_all_have_one_time_are_not_split_by_their_order_in_the_file(catalogue):
+    load(grades=re.sub(r"200\d-", "2020-", TIMED))
+    with pytest.raises(Refused, match="times that differ"):
+        prepare(Source.GRADES, Options(percent=40))
