@@ -89,6 +89,7 @@ def measure(
         "ablation": corrected(ablation),
         "models": explain_precision(seeds, list(runs), options.random_seed),
         "worst": _worst(trial, runs, columns),
+        "pools": list(trial.pools),
         "seeds": seeds,
     }
     return {"verdict": verdict(report)} | report, runs

@@ -10,7 +10,7 @@ import numpy as np
 from django.db.models import F, Max, Min, Q
 
 from evaluation.cases import Case, Histories, cases_from_picks, film_label, find_twins, hold_out_grades, hold_out_links
-from evaluation.inference import Twins
+from evaluation.inference import Figures, Twins
 from evaluation.keys import Pick, Rankings
 from evaluation.metrics import DEPTH, ap5, find_hits
 from evaluation.models import Source
@@ -46,6 +46,8 @@ class Trial:
     dropped: int = 0
     # The titles of films that reviewers proposed and the catalogue lacks.
     missing: Mapping[str, str] = field(default_factory=dict)
+    # A two-phase study's counts for each seed.
+    pools: Sequence[Figures] = ()
 
     def __post_init__(self) -> None:
         # A report looks up millions of ids, and a list has them decoded already.

@@ -9,7 +9,8 @@ from evaluation.options import Options, Refused
 from evaluation.report import measure
 from evaluation.trial import prepare
 from evaluation.tuning import tune
-from evaluation.verdict import tuning_verdict, verdict
+from evaluation.verdict import tuning_verdict
+from recex.db.reading import consistent_read
 from recex.jobs.progress import report_progress
 
 
@@ -30,15 +31,18 @@ def carry_out(run_id: int) -> None:
 
 def _results(run: Run) -> tuple[str, dict[str, bytes]]:
     study = run.study
-    picks, missing = panel.read_picks(study) if study.source == Source.PANEL else ([*map(Pick._make, study.picks)], {})
+    picks, missing, pools = [*map(Pick._make, study.picks)], dict[str, str](), []
+    if study.source == Source.PANEL:
+        # Together, since reviewers may go on working while the run does.
+        with consistent_read():
+            picks, missing = panel.read_picks(study)
+            pools = list(panel.pools(study).values("label", *panel.POOL_COUNTS))
     trial = prepare(study.source, Options(**run.options), picks, report_progress)
-    trial.missing = missing
+    trial.missing, trial.pools = missing, pools
+    trial.dropped = max(trial.dropped, len(pools) - len(trial.cases))
     if run.kind == Run.Kind.TUNING:
         figures = tune(trial, report_progress)
         return tuning_verdict(figures["gain"]), {runs.FIGURES: runs.pack(figures)}
     figures, lists = measure(trial, study.name, runs.load(run, runs.UPLOAD), report_progress)
-    if study.source == Source.PANEL:
-        figures["pools"] = list(panel.pools(study).values("label", *panel.POOL_COUNTS))
-        figures["verdict"] = verdict(figures)
     parts = {f"{method}.run": runs.pack(own) for method, own in lists.items()}
     return figures["verdict"][0], parts | {runs.FIGURES: runs.pack(figures)}

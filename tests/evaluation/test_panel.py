@@ -5,7 +5,7 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from evaluation import panel, runs
+from evaluation import panel, runs, trial
 from evaluation.models import Candidate, Mark, Reviewer, Study
 from recex.accounts.models import Policy
 from tests.evaluation.conftest import carried_out
@@ -153,3 +153,16 @@ def test_a_page_left_open_does_not_undo_work_on_another_device(study, staff, mon
     assert "you have picked 3" in tick("A Simple Plan (1998)").text
     ann.post(ann.form, {"phase": "pick", "touched": "none"})
     assert {pick.film for pick in panel.read_picks(study)[0]} == {"seven", "blood"}
+
+
+def test_a_report_counts_the_pools_as_they_were_when_its_key_was_read(study, staff, monkeypatch):
+    ann, build = Volunteer(study), trial.build_arrays
+    ann.propose("blood", "seven")
+    steer(staff, study, "pick")
+    ann.pick("Seven (1995)")
+    monkeypatch.setattr(
+        trial, "build_arrays", lambda *args: ann.pick("Seven (1995)", "Blood Simple (1984)") and build(*args)
+    )
+    report = runs.load(carried_out(staff, study, methods=["raw"]))
+    assert report["pools"][0]["picked"] == report["seeds"][0]["total"] == 1
+    assert "leaves out 1 of the seeds" in " ".join(report["verdict"])
