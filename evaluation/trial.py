@@ -96,7 +96,12 @@ class Trial:
         """Another system's lists, on the same terms as ours. A case that it does not answer gets an empty one."""
         if not any(case.name in run for case in self.cases):
             raise Refused(f'The TREC run answers none of this study\'s queries, such as "{self.cases[0].name}".')
-        lists = {name: (self.aliases.get(film, film) for film in run.get(name, ())) for name in self.skipped}
+        lists = {name: [self.aliases.get(film, film) for film in run.get(name, ())] for name in self.skipped}
+        if not any(film in self.places or film in case.relevant for case in self.cases for film in lists[case.name]):
+            example = next(films[0] for films in lists.values() if films)
+            raise Refused(
+                f'The TREC run\'s films, such as "{example[:50]}", are not film ids of this catalogue or key.'
+            )
         return {name: [one for one in dict.fromkeys(lists[name]) if one not in self.skipped[name]] for name in lists}
 
     def precisions(self, rankings: Rankings) -> list[float]:

@@ -128,3 +128,9 @@ def test_the_report_never_replaces_its_own_inputs(catalogue, tmp_path, key, run)
     with pytest.raises(CommandError, match="another folder"):
         command("evaluate", tmp_path / key, "--run", tmp_path / run, "--out", tmp_path)
     assert {name: (tmp_path / name).read_text() for name in texts} == texts
+
+
+def test_a_run_in_another_systems_ids_is_refused_and_not_scored_0(evaluate, tmp_path):
+    (tmp_path / "run").write_text("fargo Q0 tt0086979 1 9 x\n")
+    with pytest.raises(CommandError, match="tt0086979"):
+        evaluate("--run", tmp_path / "run")
