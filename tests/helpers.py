@@ -3,21 +3,21 @@ from pathlib import Path
 
 from django.core.management import call_command
 
-from recex.catalog.formats.native import read_records
+from recex.catalog.formats import reading
+from recex.catalog.formats.files import InputFile
 from recex.catalog.importing.services import import_records
-from recex.catalog.models import Alias, Country, Credit, Film, Genre, Grade, Link, Person, Reader
-from recex.console import no_progress
+from recex.catalog.models import Alias, Country, Credit, Detail, Film, Genre, Grade, Link, Person, Reader
 
 SMALL = {path.stem: path.read_text() for path in (Path(__file__).parent / "data" / "small").glob("*.csv")}
 
 
 def records(**files):
-    return [record for name, text in files.items() for record in read_records(f"{name}.csv", text, no_progress)]
+    return reading.Reader().read(InputFile.of(f"{name}.csv", text.encode()) for name, text in files.items())
 
 
-def load(dry_run=False, **files):
+def load(dry_run=False, source="", overwrite=False, **files):
     """Import texts as if they were files called NAME.csv."""
-    return import_records("a test", records(**files), dry_run=dry_run)
+    return import_records("a test", records(**files), source=source, overwrite=overwrite, dry_run=dry_run)
 
 
 def write_files(folder, **files):
@@ -50,7 +50,8 @@ def contents():
         "film genres": Film.genres.through.objects.values_list("film__public_id", "genre__name"),
         "film countries": Film.countries.through.objects.values_list("film__public_id", "country__name"),
         "credits": Credit.objects.values_list("film__public_id", "role", "billing", "person__public_id"),
-        "people": Person.objects.values_list("public_id", "name"),
+        "details": Detail.objects.values_list("film__public_id", "name", "value"),
+        "people": Person.objects.values_list("public_id", "name", "other_ids"),
         "links": Link.objects.values_list("source__public_id", "target__public_id", "kind", "weight", "starter"),
         "grades": Grade.objects.values_list("reader__name", "film__public_id", "value", "rating", "time"),
         **{model.__name__: model.objects.values_list("name") for model in (Genre, Country, Reader)},

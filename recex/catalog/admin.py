@@ -1,17 +1,36 @@
 """Django's admin for the catalogue. Every list and picker is bounded, so it stays quick at any size."""
 
+from typing import Any
+
 from django.contrib import admin
+from django.contrib.admin.views.autocomplete import AutocompleteJsonView
 from django.db.models import Case, Q, QuerySet, When
 from django.forms import BaseInlineFormSet, ModelForm
 from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html_join
 
 from recex.catalog import editing
-from recex.catalog.models import Alias, Country, Credit, Film, Genre, Grade, Import, Link, Person, Reader
+from recex.catalog.models import (
+    Alias,
+    Country,
+    Credit,
+    Detail,
+    Film,
+    Genre,
+    Grade,
+    Import,
+    Link,
+    LinkEdit,
+    Person,
+    Reader,
+)
 from recex.catalog.search import search_films
-from recex.catalog.text import made_id
+from recex.catalog.text import fold
 from recex.db.admin import CountedDeletion, ReadOnlyAdmin
 
 SEARCH_LIMIT = 200
+INLINE_LIMIT = 50
 
 
 class CatalogueAdmin(CountedDeletion):
@@ -21,12 +40,18 @@ class CatalogueAdmin(CountedDeletion):
     ordering = ["-pk"]
     # The fields that hold a film. The search box finds the film first, as the site's search does.
     film_fields: list[str] = []
+    name_field = ""
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
         if not self.film_fields or not search_term:
             return super().get_search_results(request, queryset, search_term)
         films = search_films(search_term, SEARCH_LIMIT)
-        return queryset.filter(Q(*((f"{name}__in", films) for name in self.film_fields), _connector=Q.OR)), False
+        found = Q(*((f"{name}__in", films) for name in self.film_fields), _connector=Q.OR)
+        return queryset.filter(found | _has_words(self.name_field, search_term) if self.name_field else found), False
+
+
+def _has_words(field: str, text: str) -> Q:
+    return Q(*((f"{field}__icontains", word) for word in text.replace(",", " ").split()[:10]))
 
 
 class CreditInline(admin.TabularInline):
@@ -57,6 +82,27 @@ class AliasInline(admin.TabularInline):
     extra = 0
 
 
+class DetailInline(admin.TabularInline):
+    model = Detail
+    classes = ["collapse"]
+    extra = 0
+
+
+def _long_lists(film: Film | None) -> dict[type, tuple[str, str]]:
+    """The address and name of each list that would make the film's form too slow and too large to send."""
+    if film is None:
+        return {}
+    lists = {
+        CreditInline: (film.credits.count(), "credit", "film"),
+        LinkInline: (film.links_out.count(), "link", "source"),
+    }
+    return {
+        inline: (f"{reverse(f'admin:catalog_{model}_changelist')}?{field}__id__exact={film.pk}", f"{count:,} {model}s")
+        for inline, (count, model, field) in lists.items()
+        if count > INLINE_LIMIT
+    }
+
+
 @admin.register(Film)
 class FilmAdmin(CatalogueAdmin):
     list_display = ["title", "year", "public_id", "imdb_id", "starter"]
@@ -64,11 +110,22 @@ class FilmAdmin(CatalogueAdmin):
     search_fields = ["title"]
     search_help_text = f"A title, id or IMDb id. The best {SEARCH_LIMIT} matches are listed."
     autocomplete_fields = ["genres", "countries"]
-    inlines = [CreditInline, LinkInline, AliasInline]
+    readonly_fields = ["long_lists"]
     fieldsets = [
         (None, {"fields": ["title", "year", "other_titles", "plot", "runtime", "genres", "countries", "poster_url"]}),
         ("Ids", {"fields": ["public_id", "imdb_id", "tmdb_id", "movielens_id"]}),
     ]
+
+    def get_inlines(self, request: HttpRequest, obj: Film | None) -> list[Any]:
+        inlines = [inline for inline in (CreditInline, LinkInline) if inline not in _long_lists(obj)]
+        return [*inlines, AliasInline, *([DetailInline] if obj and obj.details.exists() else [])]
+
+    def get_fieldsets(self, request: HttpRequest, obj: Film | None = None) -> list[Any]:
+        return [*self.fieldsets, *([(None, {"fields": ["long_lists"]})] if _long_lists(obj) else [])]
+
+    @admin.display(description="Too many to edit here")
+    def long_lists(self, film: Film) -> str:
+        return format_html_join(", ", '<a href="{}">{}</a>', _long_lists(film).values())
 
     def get_search_results(self, request: HttpRequest, queryset: QuerySet, search_term: str) -> tuple[QuerySet, bool]:
         if not search_term:
@@ -86,7 +143,22 @@ class FilmAdmin(CatalogueAdmin):
         for row in formset.forms:
             if isinstance(row.instance, Link) and row.has_changed():
                 row.instance.starter = False
+                if row.instance.target_id:
+                    _log_link(request, row.instance, removed=bool(row.cleaned_data.get("DELETE")))
         formset.save()
+
+    def delete_model(self, request: HttpRequest, obj: Film) -> None:
+        editing.delete_films(Film.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
+        editing.delete_films(queryset)
+
+
+def _log_link(request: HttpRequest, link: Link, *, removed: bool = False) -> None:
+    """Call it before saving. A link that is pointed at other films removes the pair that it was."""
+    kinds = dict.fromkeys(Link.objects.filter(pk=link.pk).values_list("source_id", "target_id"), "")
+    kinds |= {} if removed else {(link.source_id, link.target_id): link.kind}
+    editing.log_links(request.user, [(*pair, kind) for pair, kind in kinds.items()])
 
 
 @admin.register(Person)
@@ -100,7 +172,9 @@ class PersonAdmin(CatalogueAdmin):
         if not search_term:
             return queryset, False
         # Most ids are the folded name, which finds "Almodóvar" from "almodovar".
-        return queryset.filter(Q(name__icontains=search_term) | Q(public_id__contains=made_id(search_term))), False
+        return queryset.filter(
+            _has_words("name", search_term) | _has_words("public_id", fold(search_term) or "/")
+        ), False
 
     def save_model(self, request: HttpRequest, obj: Person, form: ModelForm, change: bool) -> None:
         editing.save_person(obj)
@@ -112,6 +186,7 @@ class CreditAdmin(CatalogueAdmin):
     list_select_related = ["person", "film"]
     list_filter = ["role"]
     autocomplete_fields = ["film", "person"]
+    name_field = "person__name"
     search_fields = film_fields = ["film"]
 
     def save_model(self, request: HttpRequest, obj: Credit, form: ModelForm, change: bool) -> None:
@@ -137,7 +212,15 @@ class LinkAdmin(CatalogueAdmin):
 
     def save_model(self, request: HttpRequest, obj: Link, form: ModelForm, change: bool) -> None:
         obj.starter = False
+        _log_link(request, obj)
         obj.save()
+
+    def delete_model(self, request: HttpRequest, obj: Link) -> None:
+        self.delete_queryset(request, Link.objects.filter(pk=obj.pk))
+
+    def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
+        editing.log_links(request.user, [(*pair, "") for pair in queryset.values_list("source_id", "target_id")])
+        queryset.delete()
 
     @admin.action(description="Make the selected links close", permissions=["change"])
     def make_close(self, request: HttpRequest, links: QuerySet[Link]) -> None:
@@ -148,6 +231,7 @@ class LinkAdmin(CatalogueAdmin):
         self._retype(request, links, Link.Kind.CREATIVE)
 
     def _retype(self, request: HttpRequest, links: QuerySet[Link], kind: str) -> None:
+        editing.log_links(request.user, [(*pair, kind) for pair in links.values_list("source_id", "target_id")])
         count = links.update(kind=kind, weight=None, starter=False)
         self.message_user(request, f"Links now {kind}: {count:,}.")
 
@@ -158,6 +242,7 @@ class GradeAdmin(CatalogueAdmin):
     list_select_related = ["reader", "film"]
     list_filter = ["value"]
     autocomplete_fields = ["reader", "film"]
+    name_field = "reader__name"
     search_fields = film_fields = ["film"]
 
 
@@ -169,4 +254,18 @@ class NamedAdmin(CatalogueAdmin):
 
 @admin.register(Import)
 class ImportAdmin(ReadOnlyAdmin):
-    list_display = ["name", "state", "started_at"]
+    list_display = ["name", "source", "state", "started_at"]
+
+
+@admin.register(LinkEdit)
+class LinkEditAdmin(ReadOnlyAdmin):
+    list_display = ["at", "editor", "source", "target", "kind"]
+    list_select_related = ["editor", "source", "target"]
+
+
+class Picker(AutocompleteJsonView):
+    """The admin's pickers, with the id that tells two films or people of one name apart."""
+
+    def serialize_result(self, obj: Any, to_field_name: str) -> dict[str, str]:
+        result = super().serialize_result(obj, to_field_name)
+        return result | {"text": f"{obj} [{obj.public_id}]"} if isinstance(obj, Film | Person) else result

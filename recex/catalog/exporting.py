@@ -9,11 +9,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from recex.catalog.formats.columns import KEPT
 from recex.catalog.formats.native import FILM_COLUMNS, GRADE_COLUMNS, LINK_COLUMNS
 from recex.catalog.formats.table import guard_formula
 from recex.catalog.importing.changes import FILM_FIELDS
 from recex.catalog.importing.recovery import settled
-from recex.catalog.models import Alias, Credit, Film, Grade, GradeValue, Link
+from recex.catalog.models import Alias, Credit, Detail, Film, Grade, GradeValue, Link
 from recex.catalog.text import made_id
 from recex.console import OnProgress, no_progress
 from recex.db.reading import consistent_read
@@ -28,8 +29,10 @@ def export_catalogue(folder: Path, progress: OnProgress = no_progress) -> dict[s
     with TemporaryDirectory(dir=folder, prefix=".export-") as drafts:
         with settled(), consistent_read():
             ids = dict(Film.objects.values_list("pk", "public_id"))
+            kept = sorted(Detail.objects.values_list("name", flat=True).distinct())
+            columns = FILM_COLUMNS + [KEPT + name for name in kept]
             tables = [
-                (FILM_COLUMNS, _film_rows(), len(ids)),
+                (columns, _film_rows(columns), len(ids)),
                 (LINK_COLUMNS, _link_rows(ids), Link.objects.count()),
                 (GRADE_COLUMNS, _grade_rows(ids), Grade.objects.count()),
             ]
@@ -63,7 +66,7 @@ def _paged(rows: QuerySet, *columns: str) -> Iterator[tuple[Any, ...]]:
         last = page[-1][0]
 
 
-def _film_rows() -> Iterator[list[Any]]:
+def _film_rows(columns: list[str]) -> Iterator[list[Any]]:
     lists: dict[int, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for column, rows, name in (
         ("genres", Film.genres.through.objects, "genre__name"),
@@ -73,17 +76,20 @@ def _film_rows() -> Iterator[list[Any]]:
         for film, value in rows.order_by("pk").values_list("film_id", name):
             lists[film][column].append(value)
     credits = Credit.objects.order_by("billing", "pk").values_list(
-        "film_id", "role", "person__name", "person__public_id"
+        "film_id", "role", "person__name", "person__public_id", "person__other_ids"
     )
-    for film, role, name, public_id in credits:
+    for film, role, name, public_id, other_ids in credits:
+        ids = "+".join([public_id, *other_ids.split()])
         lists[film][f"{role}s"].append(name)
-        lists[film][f"{role}_ids"].append("" if public_id == made_id(name) else public_id)
+        lists[film][f"{role}_ids"].append("" if ids == made_id(name) else ids)
+    for film, name, value in Detail.objects.values_list("film_id", "name", "value"):
+        lists[film][KEPT + name].append(value)
     for pk, *values in _paged(Film.objects.all(), *FILM_FIELDS):
         row = dict(zip(FILM_FIELDS, values, strict=True))
         row |= {column: "|".join(items) for column, items in lists.pop(pk, {}).items() if any(items)}
         row |= {"id": row["public_id"], "other_titles": row["other_titles"].replace("\n", "|")}
         row["starter"] = _yes(row["starter"])
-        yield [row.get(column) for column in FILM_COLUMNS]
+        yield [row.get(column) for column in columns]
 
 
 def _link_rows(ids: dict[int, str]) -> Iterator[list[Any]]:
@@ -95,10 +101,10 @@ def _link_rows(ids: dict[int, str]) -> Iterator[list[Any]]:
 
 def _grade_rows(ids: dict[int, str]) -> Iterator[list[Any]]:
     labels = dict(GradeValue.choices)
-    for _, reader, film, value, rating, time in _paged(
-        Grade.objects.all(), "reader__name", "film_id", "value", "rating", "time"
+    for _, reader, film, value, rating, time, source in _paged(
+        Grade.objects.all(), "reader__name", "film_id", "value", "rating", "time", "reader__source"
     ):
-        yield [reader, ids[film], labels[value], rating, time and time.isoformat()]
+        yield [reader, ids[film], labels[value], rating, time and time.isoformat(), source]
 
 
 def _yes(flag: bool) -> str:

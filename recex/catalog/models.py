@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -40,7 +41,13 @@ class Country(Named):
 
 
 class Reader(Named):
-    """Somebody outside this site whose grades were imported, known by a pseudonym."""
+    """Somebody outside this site whose grades were imported, known by a pseudonym within a source."""
+
+    name = models.CharField(max_length=valid.NAME_LENGTH, validators=[valid.list_item])
+    source = models.CharField(max_length=valid.NAME_LENGTH, default="site", validators=[valid.list_item])
+
+    class Meta(Named.Meta):
+        constraints = [models.UniqueConstraint(fields=["name", "source"], name="one_reader_per_name")]
 
 
 class Film(models.Model):
@@ -77,6 +84,8 @@ class Film(models.Model):
     starter = models.BooleanField(default=False, db_default=False, editable=False)
     # Likes plus incoming links, as of the last import. It only orders search results.
     popularity = models.IntegerField(default=0, db_default=0, editable=False)
+    # When an editor last worked on it. Undoing an earlier import then leaves it in place.
+    edited_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         indexes = [models.Index(fields=["title"]), models.Index(fields=["year"])]
@@ -112,6 +121,37 @@ class Alias(models.Model):
             raise ValidationError({"public_id": "This is the id of a different film."})
 
 
+class SourceId(models.Model):
+    """The film that a row of some source stands for, or none if an editor deleted it. See `importing.sources`."""
+
+    film = models.ForeignKey(Film, models.CASCADE, null=True, related_name="source_ids")
+    source = models.CharField(max_length=100)
+    key = models.CharField(max_length=400)
+    said = models.TextField(default="{}")
+    merged = models.BooleanField(default=False, db_default=False)
+
+    class Meta:
+        verbose_name_plural = "rows of sources"
+        constraints = [models.UniqueConstraint(fields=["source", "key"], name="one_film_per_row")]
+
+    def __str__(self) -> str:
+        return f"{self.source}: {self.key}"
+
+
+class Detail(models.Model):
+    """A column that RecEx keeps and shows without understanding it, such as a shelf mark."""
+
+    film = models.ForeignKey(Film, models.CASCADE, related_name="details", db_index=False)
+    name = models.CharField(max_length=valid.NAME_LENGTH)
+    value = models.TextField(max_length=valid.PLOT_LENGTH)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["film", "name"], name="one_detail_per_name")]
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Person(models.Model):
     public_id = models.CharField(
         "id",
@@ -122,6 +162,8 @@ class Person(models.Model):
         help_text="Tells namesakes apart. Left empty, it is made from the name.",
     )
     name = models.CharField(max_length=valid.NAME_LENGTH, db_index=True, validators=[valid.list_item])
+    # The same person's ids in other sources, separated by spaces.
+    other_ids = models.TextField(default="", db_default="", editable=False)
 
     class Meta:
         verbose_name_plural = "people"
@@ -188,6 +230,19 @@ class Link(models.Model):
         return f"{self.source} → {self.target}"
 
 
+class LinkEdit(models.Model):
+    """An editor added, retyped or, with no kind, removed a link. Imports leave that pair alone from then on."""
+
+    source = models.ForeignKey(Film, models.CASCADE, related_name="link_edits")
+    target = models.ForeignKey(Film, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=10, choices=Link.Kind, blank=True)
+    editor = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"{self.source} → {self.target}: {self.kind or 'removed'}"
+
+
 class GradeValue(models.IntegerChoices):
     """Karlgren's +, − and 0."""
 
@@ -228,8 +283,10 @@ class Import(models.Model):
         WRITING = "writing"
         DONE = "done"
         ROLLED_BACK = "rolled back"
+        UNDONE = "undone"
 
     name = models.CharField(max_length=500)
+    source = models.CharField(max_length=100, default="")
     state = models.CharField(max_length=20, choices=State, default=State.WRITING, db_index=True)
     counts = models.JSONField(default=dict)
     started_at = models.DateTimeField(auto_now_add=True)

@@ -6,12 +6,14 @@ from typing import Any, TypeVar
 from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
 
 from recex.catalog.cards import film_cards
-from recex.catalog.models import Alias, Film, Role
+from recex.catalog.models import Alias, Credit, Detail, Film, Role, SourceId
 from recex.db.reading import select
 
 M = TypeVar("M", bound=Model)
 
 LINKS_SHOWN = 30
+# Tables that describe a film, and so give no reason to keep it.
+PARTS_OF_A_FILM: list[type[Model]] = [Alias, Credit, Detail, SourceId, Film.genres.through, Film.countries.through]
 
 
 def film_keys(public_ids: Collection[str]) -> dict[str, int]:

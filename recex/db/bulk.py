@@ -3,7 +3,8 @@
 import io
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from types import NoneType
 from typing import Any, TypeVar
 
 from django.db import connection, models
@@ -18,16 +19,22 @@ def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
-def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> None:
-    """Insert rows in their order: by COPY on PostgreSQL, by one prepared statement on SQLite."""
+def prepare_insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> Callable[[], None]:
+    """A function that inserts the rows in their order: by COPY on PostgreSQL, by one prepared statement on SQLite."""
     target = f"{_quote(model._meta.db_table)} ({', '.join(map(_quote, columns))})"
-    with connection.cursor() as cursor, connection.wrap_database_errors:
-        if connection.vendor == "postgresql":
-            lines = ["\t".join([_copy_text(value) for value in row]) + "\n" for row in rows]
-            cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO("".join(lines)))
-        else:
-            marks = ", ".join(["%s"] * len(columns))
-            cursor.executemany(f"INSERT INTO {target} VALUES ({marks})", _for_sqlite(model, columns, rows))
+    if connection.vendor == "postgresql":
+        lines = "\n".join(map("\t".join, zip(*map(_copy_column, zip(*rows, strict=True)), strict=True)))
+    else:
+        rows = _for_sqlite(model, columns, rows)
+
+    def insert() -> None:
+        with connection.cursor() as cursor, connection.wrap_database_errors:
+            if connection.vendor == "postgresql":
+                cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO(lines + "\n"), size=1 << 20)
+            else:
+                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
+
+    return insert
 
 
 def update(model: type[models.Model], changes: Mapping[int, Mapping[str, Any]]) -> None:
@@ -55,10 +62,10 @@ def _quote(name: str) -> str:
     return connection.ops.quote_name(name)
 
 
-def _copy_text(value: Any) -> str:
-    if value is None:
-        return "\\N"
-    return value.translate(_COPY_ESCAPES) if isinstance(value, str) else str(value)
+def _copy_column(values: Sequence[Any]) -> Iterable[str]:
+    if {str, NoneType}.isdisjoint(map(type, values)):
+        return map(str, values)
+    return ["\\N" if value is None else str(value).translate(_COPY_ESCAPES) for value in values]
 
 
 def _for_sqlite(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> Sequence[Row]:

@@ -153,9 +153,7 @@ def test_the_command_prints_json_and_leaves_the_space_current(tmp_path):
     assert is_current()
 
 
-@pytest.mark.parametrize(
-    ("text", "cause"), [("", "is empty"), ("a,b\n1,2\n", "no header"), ("title,Title\n", "two columns")]
-)
+@pytest.mark.parametrize(("text", "cause"), [("a,b\n1,2\n", "no header"), ("title,Title\n", "two columns")])
 def test_an_unreadable_file_stops_the_whole_import(tmp_path, text, cause):
     with pytest.raises(CommandError, match=f"zzz.csv.* {cause}"):
         command("import", write_files(tmp_path, **SMALL, zzz=text))

@@ -1,7 +1,7 @@
 """One cell's text to a value. What cannot be read raises `BadCell`, whose message completes "The year 'x' …"."""
 
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -12,6 +12,7 @@ from recex.catalog import validators as valid
 from recex.catalog.text import ID_LENGTH, tidy, tidy_lines
 
 T = TypeVar("T")
+Row = dict[str, str]
 
 # What exports and people write where they have no value. Only cells that are not free text are read this way.
 BLANKS = frozenset({"", "-", "–", "—", "?", "\\n", "n/a", "#n/a", "na", "n.d.", "nan", "none", "null", "unknown"})
@@ -19,7 +20,16 @@ BLANKS = frozenset({"", "-", "–", "—", "?", "\\n", "n/a", "#n/a", "na", "n.d
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _DECIMAL = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?", re.IGNORECASE)
 _ONE_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_YEAR = re.compile(r"(?:ca?\.? ?|circa )?[(\[]?(\d{4})(?:[.,]0+|\?|-\d\d-\d\d(?:[ T][\d:]+)?)?[)\]]?", re.ASCII)
+_A_YEAR = re.compile(r"(?<![0-9])(?:1[89]|2[01])[0-9]{2}(?![0-9]|'?s)")
+_NO_YEAR = re.compile(
+    r"\W*(?:(?:ca?\.? ?|circa |early |mid[ -]|late )?(?:\d{3}0'?s|\d{2,3}[-?xu_]{1,2})|0|[ns]\W*d|o\W*j|tb[acd]|undated"
+    r"|no date|not known|(?:date |year )?unknown|unk)?\W*"
+)
+_SERIES = re.compile(
+    r"s[eé]rie|serial|seri[aá]l|epis[oó]d|épisode|folge|aflevering|odcinek|season|show\b|podcast|game|spiel\b|jeu|gioco"
+    r"|juego|jogo|сериал|эпизод|सीरीज|एपिसोड"
+)
+_GENRES = {"Sci-Fi": "Science Fiction", "Children": "Family", "Children's": "Family", "Film-Noir": "Film Noir"}
 _MINUTES = re.compile(r"(.+?) ?(?:m|min|mins|minutes)\.?", re.IGNORECASE)
 _HOURS = re.compile(r"(\d{1,3}) ?h(?: ?(\d\d?))?", re.ASCII | re.IGNORECASE)
 _IMDB = re.compile(r"(?:(?:https?://)?(?:\w+\.)?imdb\.com/title/)?(?:tt)?(\d{1,10})(?:\.0|/\S*)?", re.ASCII)
@@ -27,6 +37,26 @@ _IMDB = re.compile(r"(?:(?:https?://)?(?:\w+\.)?imdb\.com/title/)?(?:tt)?(\d{1,1
 
 class BadCell(ValueError):
     pass
+
+
+class BadRow(ValueError):
+    pass
+
+
+def read_cell(row: Row, column: str, parse: Callable[[str], T]) -> T:
+    cell = row.get(column, "")
+    try:
+        return parse(cell)
+    except BadCell as error:
+        shown = tidy(cell[:60]) + "…" * (len(cell) > 60)
+        raise BadRow(f'The {column} "{shown}" {error}') from None
+
+
+def required(row: Row, column: str, parse: Callable[[str], T | None]) -> T:
+    value = read_cell(row, column, parse)
+    if value is None or value == "":
+        raise BadRow(f"The {column} is missing.")
+    return value
 
 
 def optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:
@@ -54,6 +84,22 @@ def public_id(cell: str) -> str:
     return cell and _validated(valid.public_id, cell)
 
 
+def reference(cell: str) -> str:
+    """An id or title. A spreadsheet or a data frame may have turned the id 12 into 12.0."""
+    cell = tidy(cell)
+    return cell[:-2] if cell.endswith(".0") and cell[:-2].isdigit() else cell
+
+
+def is_series(kind: str) -> bool:
+    """Whether a type, in any of IMDb's languages, is a series, an episode or something else that is no film."""
+    return bool(kind and _SERIES.search(kind[:100].lower()))
+
+
+def usual_genres(names: Iterable[str]) -> list[str]:
+    """A data set's genres under the names that other sources use."""
+    return [_GENRES.get(name, name) for name in names if name not in ("(no genres listed)", "unknown", "IMAX")]
+
+
 def items(cell: str, parse: Callable[[str], str]) -> list[str]:
     """A list separated by `|`, without blanks and repeats."""
     return [item for item in dict.fromkeys(map(parse, _at_most(valid.PLOT_LENGTH, cell).split("|"))) if item]
@@ -70,9 +116,15 @@ def choice(options: Mapping[str, T]) -> Callable[[str], T]:
 
 
 @optional
-def year(cell: str) -> int:
-    match = _YEAR.fullmatch(cell.lower())
-    return _whole(match[1] if match else cell, valid.FIRST_YEAR, valid.LAST_YEAR)
+def year(cell: str) -> int | None:
+    """The first year in the cell, as in "c. 1935", "1935-36" or a date. A decade is no year."""
+    if match := _A_YEAR.search(cell):
+        return int(match[0])
+    return None if _NO_YEAR.fullmatch(cell[:40].lower()) else _whole(cell, valid.FIRST_YEAR, valid.LAST_YEAR)
+
+
+def is_year(number: int) -> bool:
+    return valid.FIRST_YEAR <= number <= valid.LAST_YEAR
 
 
 @optional
@@ -111,6 +163,13 @@ def decimal(cell: str) -> float:
     if "," in cell:
         raise BadCell(f"could be {cell.replace(',', '')} or {cell.replace(',', '.')}. Write one of those.")
     return float(cell)
+
+
+def rating(cell: str) -> float | None:
+    value = decimal(cell)
+    if value is not None and not 0 <= value <= 100:
+        raise BadCell("is not from 0 to 100.")
+    return value
 
 
 def weight(cell: str) -> float | None:

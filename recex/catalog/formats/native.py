@@ -1,15 +1,15 @@
-"""The catalogue's own format: tables of films, links and grades, told apart by their headers."""
+"""Tables of films and of links: the catalogue's own format, and records like it under other column names."""
 
+import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from functools import lru_cache, partial
-from typing import TypeVar
 
-from recex.catalog.formats import cells
+from recex.catalog.formats import cells, lists
+from recex.catalog.formats.cells import BadRow, Row, read_cell, required
+from recex.catalog.formats.columns import KEEP, KEPT, LISTS
 from recex.catalog.formats.records import (
     Credited,
     FilmRecord,
-    GradeRecord,
     LinkRecord,
     Place,
     Problem,
@@ -17,13 +17,12 @@ from recex.catalog.formats.records import (
     Subject,
     Unreadable,
 )
-from recex.catalog.formats.table import open_table
-from recex.catalog.models import GradeValue, Link, Role
-from recex.catalog.text import tidy
+from recex.catalog.formats.table import Table
+from recex.catalog.models import Link, Role
+from recex.catalog.text import split_year, tidy
 from recex.console import OnProgress
 
-T = TypeVar("T")
-Row = dict[str, str]
+MAX_ROWS = {"films": 2_000_000, "links": 5_000_000, "grades": 200_000_000}
 
 FILM_COLUMNS = [
     *("id", "title", "year", "other_titles", "directors", "actors", "genres", "countries", "runtime", "plot"),
@@ -31,132 +30,142 @@ FILM_COLUMNS = [
     *("other_ids", "starter"),
 ]
 LINK_COLUMNS = ["source", "target", "kind", "weight", "starter"]
-GRADE_COLUMNS = ["reader", "film", "grade", "rating", "time"]
+GRADE_COLUMNS = ["reader", "film", "grade", "rating", "time", "reader_source"]
 
 # These cells repeat a few values a great many times.
 _often = lru_cache(maxsize=4096)
 _kind = _often(cells.optional(cells.choice({kind: kind for kind in Link.Kind.values})))
-_grade = _often(cells.optional(cells.choice({str(grade.label): grade.value for grade in GradeValue})))
 _yes = _often(cells.optional(cells.choice({"yes": True, "no": False, "true": True, "false": False})))
-_reader = _often(cells.name)
-_rating = _often(cells.decimal)
 _names = partial(cells.items, parse=_often(cells.name))
 _titles = partial(cells.items, parse=cells.title)
+_NOTHING = re.compile(r"(?i)\s*(n/a|#n/a|\\n|nan|null|none|unknown|[-–—?]|\(no genres listed\))\s*")
 
 
-class BadRow(ValueError):
-    pass
+def check_rows(name: str, subject: Subject, count: int) -> None:
+    if count > MAX_ROWS[subject]:
+        raise Unreadable(f"{name} has more {subject} than the limit of {MAX_ROWS[subject]:,}.")
 
 
-def _cell(row: Row, column: str, parse: Callable[[str], T]) -> T:
-    cell = row.get(column, "")
-    try:
-        return parse(cell)
-    except cells.BadCell as error:
-        shown = tidy(cell[:60]) + "…" * (len(cell) > 60)
-        raise BadRow(f'The {column} "{shown}" {error}') from None
+def read_rows(
+    table: Table, subject: Subject, read: Callable[[Place, list[str]], list[Record]], progress: OnProgress
+) -> Iterator[Record]:
+    """What `read` makes of each row, or the problem with it."""
+    for number, row in table.rows(progress):
+        place = Place(table.name, number)
+        check_rows(table.name, subject, number)
+        if isinstance(row, str):
+            yield Problem(place, row, subject)
+            continue
+        try:
+            yield from read(place, row)
+        except BadRow as error:
+            row_id = cells.reference(row[table.fields.index("id")]) if "id" in table.fields else ""
+            yield Problem(place, str(error), subject, row_id)
 
 
-def _required(row: Row, column: str, parse: Callable[[str], T | None]) -> T:
-    value = _cell(row, column, parse)
-    if value is None or value == "":
-        raise BadRow(f"The {column} is missing.")
-    return value
+def read_links(table: Table, progress: OnProgress) -> Iterator[Record]:
+    def read(place: Place, values: list[str]) -> list[Record]:
+        row = dict(zip(table.fields, values, strict=True))
+        source, target = required(row, "source", cells.reference), required(row, "target", cells.reference)
+        kind, weight = read_cell(row, "kind", _kind), read_cell(row, "weight", cells.weight)
+        return [LinkRecord(place, source, target, kind or "", weight, bool(read_cell(row, "starter", _yes)))]
+
+    return read_rows(table, "links", read, progress)
+
+
+def read_films(table: Table, progress: OnProgress) -> Iterator[Record]:
+    # An export means every cell to the letter. Elsewhere "N/A" is no director, and a comma may part a list.
+    exact = {"other_ids", "starter"}.issubset(table.fields)
+    rows = []
+    for number, row in table.rows(progress):
+        check_rows(table.name, "films", number)
+        if not isinstance(row, str):
+            rows.append(row)
+    splits = {
+        at: lists.on_bars if exact else lists.splitter(field, (row[at] for row in rows))
+        for at, field in enumerate(table.fields)
+        if field in LISTS
+    }
+    # Numbered columns count in the order of their numbers, wherever they stand.
+    order = sorted(splits, key=lambda at: [int(digits) for digits in re.findall(r"[0-9]{1,9}", table.headings[at])])
+    kept = {at: table.headings[at].removeprefix(KEPT) for at, field in enumerate(table.fields) if field == KEEP}
+
+    def read(place: Place, values: list[str]) -> list[Record]:
+        row = dict(zip(table.fields, values, strict=True))
+        joined: dict[str, list[str]] = {table.fields[at]: [] for at in order}
+        for at in order:
+            if values[at] and (exact or not _NOTHING.fullmatch(values[at])):
+                joined[table.fields[at]] += splits[at](values[at])
+        row |= {field: "|".join(items) for field, items in joined.items()}
+        if cells.is_series(row.get("type", "")):
+            return [Problem(place, f'Its type is "{tidy(row["type"][:60])}", which is not a film.', "films")]
+        film, remarks = _film(place, row)
+        for at, name in kept.items():
+            if value := read_cell({name: values[at]}, name, cells.plot):
+                film.details[name.strip() or "Note"] = value
+        film.exported = exact
+        if not exact:
+            _tidy_up(film)
+        links = [
+            LinkRecord(place, film, cells.reference(target), kind, starter=film.starter)
+            for kind in Link.Kind.values
+            for target in read_cell(row, kind, _titles)
+        ]
+        return [film, *links, *remarks]
+
+    return read_rows(table, "films", read, progress)
+
+
+def _film(place: Place, row: Row) -> tuple[FilmRecord, list[Problem]]:
+    film = FilmRecord(
+        place,
+        title=required(row, "title", cells.title),
+        public_id=read_cell(row, "id", lambda cell: cells.public_id(cells.reference(cell))),
+        year=read_cell(row, "year", cells.year),
+        other_ids=read_cell(row, "other_ids", partial(cells.items, parse=cells.public_id)),
+        other_titles=read_cell(row, "other_titles", _titles),
+        credits={role: people for role in Role.values if (people := _credited(row, role))},
+        genres=read_cell(row, "genres", _names),
+        countries=read_cell(row, "countries", _names),
+        plot=read_cell(row, "plot", cells.plot),
+        imdb_id=read_cell(row, "imdb_id", cells.imdb_id),
+        tmdb_id=read_cell(row, "tmdb_id", cells.outside_id),
+        movielens_id=read_cell(row, "movielens_id", cells.outside_id),
+        starter=bool(read_cell(row, "starter", _yes)),
+    )
+    remarks = []
+    for column, parse in (("runtime", cells.runtime), ("poster_url", cells.web_address)):
+        try:
+            if value := read_cell(row, column, parse):
+                setattr(film, column, value)
+        except BadRow as error:
+            remarks.append(Problem(place, f"{error} The film is taken without it."))
+    return film, remarks
+
+
+def _tidy_up(film: FilmRecord) -> None:
+    title, year = split_year(film.title)
+    if year and cells.is_year(year) and film.year in (None, year):
+        film.title, film.year = title, year
+    film.other_titles = [other for other in film.other_titles if other != film.title]
+    if _NOTHING.fullmatch(film.plot):
+        film.plot = ""
+    if not film.imdb_id and re.fullmatch(r"tt[0-9]{7,10}", film.public_id):
+        film.imdb_id = film.public_id
 
 
 def _credited(row: Row, role: str) -> list[Credited]:
     if not row.get(f"{role}_ids", "").strip():
-        return [Credited(name) for name in _cell(row, f"{role}s", _names)] if row.get(f"{role}s") else []
-    names = _cell(row, f"{role}s", lambda cell: [cells.name(item) for item in cell.split("|")])
-    ids = _cell(row, f"{role}_ids", lambda cell: [cells.public_id(item) for item in cell.split("|")])
+        return [Credited(name) for name in read_cell(row, f"{role}s", _names)] if row.get(f"{role}s") else []
+    names = read_cell(row, f"{role}s", lambda cell: [cells.name(item) for item in cell.split("|")])
+    ids = read_cell(row, f"{role}_ids", partial(_person_ids, several=len(names) > 1))
+    if len(ids) == len(names) + 1 and not ids[-1]:
+        ids.pop()
     if len(names) != len(ids):
         raise BadRow(f"There are {len(names)} {role}s and {len(ids)} {role}_ids.")
     return [Credited(*pair) for pair in zip(names, ids, strict=True) if pair[0]]
 
 
-def _film(place: Place, row: Row) -> list[Record]:
-    film = FilmRecord(
-        place,
-        title=_required(row, "title", cells.title),
-        public_id=_cell(row, "id", cells.public_id),
-        year=_cell(row, "year", cells.year),
-        other_ids=_cell(row, "other_ids", partial(cells.items, parse=cells.public_id)),
-        other_titles=_cell(row, "other_titles", _titles),
-        credits={role: people for role in Role.values if (people := _credited(row, role))},
-        genres=_cell(row, "genres", _names),
-        countries=_cell(row, "countries", _names),
-        runtime=_cell(row, "runtime", cells.runtime),
-        plot=_cell(row, "plot", cells.plot),
-        poster_url=_cell(row, "poster_url", cells.web_address) or "",
-        imdb_id=_cell(row, "imdb_id", cells.imdb_id),
-        tmdb_id=_cell(row, "tmdb_id", cells.outside_id),
-        movielens_id=_cell(row, "movielens_id", cells.outside_id),
-        starter=bool(_cell(row, "starter", _yes)),
-    )
-    links = [
-        LinkRecord(place, film, target, kind, starter=film.starter)
-        for kind in Link.Kind.values
-        for target in _cell(row, kind, _titles)
-    ]
-    return [film, *links]
-
-
-def _link(place: Place, row: Row) -> list[Record]:
-    source, target = _required(row, "source", tidy), _required(row, "target", tidy)
-    kind, weight = _cell(row, "kind", _kind), _cell(row, "weight", cells.weight)
-    return [LinkRecord(place, source, target, kind or "", weight, bool(_cell(row, "starter", _yes)))]
-
-
-def _graded(place: Place, row: Row) -> list[Record]:
-    reader, film = _required(row, "reader", _reader), _required(row, "film", tidy)
-    value = _required(row, "grade", _grade)
-    time = _cell(row, "time", cells.time) if "time" in row else None
-    return [GradeRecord(place, reader, film, value, _cell(row, "rating", _rating), time)]
-
-
-@dataclass
-class Layout:
-    subject: Subject
-    required: set[str]
-    known: set[str]
-    read: Callable[[Place, Row], list[Record]]
-
-
-LAYOUTS = [
-    Layout("grades", {"reader", "film", "grade"}, set(GRADE_COLUMNS), _graded),
-    Layout("links", {"source", "target"}, set(LINK_COLUMNS), _link),
-    Layout("films", {"title"}, {*FILM_COLUMNS, *Link.Kind.values}, _film),
-]
-
-
-def _layout(columns: list[str]) -> Layout | None:
-    return next((layout for layout in LAYOUTS if layout.required.issubset(columns)), None)
-
-
-def _count_known(columns: list[str]) -> int:
-    layout = _layout(columns)
-    return len(layout.known.intersection(columns)) if layout else 0
-
-
-def read_records(name: str, text: str, progress: OnProgress) -> Iterator[Record]:
-    table = open_table(name, text, _count_known)
-    if not table or not (layout := _layout(table.columns)):
-        if not text.strip():
-            raise Unreadable(f"{name} is empty.")
-        raise Unreadable(
-            f'{name} has no header that RecEx knows. Films need a "title" column, links "source" and "target", '
-            'and grades "reader", "film" and "grade".'
-        )
-    if unknown := [column for column in table.columns if column and column not in layout.known]:
-        yield Problem(Place(name, table.header_line + 1), f"These columns are not read: {', '.join(unknown)}.")
-    for place, row in table.rows():
-        if place.row % 5000 == 0:
-            progress(f"Reading {name}", place.row, len(table.lines))
-        if isinstance(row, str):
-            yield Problem(place, row, layout.subject)
-            continue
-        try:
-            yield from layout.read(place, row)
-        except BadRow as error:
-            yield Problem(place, str(error), layout.subject, tidy(row.get("id", "")))
-    progress(f"Reading {name}", len(table.lines), len(table.lines))
+def _person_ids(cell: str, several: bool) -> list[str]:
+    items = re.split("[,;]", cell) if several and "|" not in cell else cell.split("|")
+    return ["+".join(cells.public_id(cells.reference(one)) for one in item.split("+")).strip("+") for item in items]

@@ -1,14 +1,28 @@
 """What every reader yields. An empty value means that the file does not say, and erases nothing."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Literal, NamedTuple
 
+import numpy as np
+
+from recex.console import OnProgress
+
 Subject = Literal["films", "links", "grades"]
+
+NO_TIME = -(2**63)
+# In place of a grade that is to be made from the rating.
+UNGRADED = 9
+# As shares of the best rating: 3.5 stars of 5 and up is a like, 2 and down a dislike.
+LIKE_FROM, DISLIKE_TO = 0.7, 0.4
 
 
 class Unreadable(Exception):
     """A whole file cannot be read. The message names the file and the cause."""
+
+
+class Empty(Unreadable):
+    pass
 
 
 class Place(NamedTuple):
@@ -17,6 +31,8 @@ class Place(NamedTuple):
 
 
 class Credited(NamedTuple):
+    """Several ids of one person are joined by `+`."""
+
     name: str
     public_id: str = ""
 
@@ -39,28 +55,27 @@ class FilmRecord:
     tmdb_id: int | None = None
     movielens_id: int | None = None
     starter: bool = False
+    # The row is from an export, so its ids are those of some RecEx site.
+    exported: bool = False
+    details: dict[str, str] = field(default_factory=dict)
+    # The row's id in a data set. Unlike `public_id`, it is not fit for an address.
+    key: str = ""
+    # The primary key of the film, if the reader asked about a film that it knew.
+    known_as: int | None = None
 
 
 @dataclass(slots=True)
 class LinkRecord:
-    """`source` is a film's id or "Title (year)", or the record that listed this link."""
+    """Each end is a film's id or "Title (year)", or a record of the same import."""
 
     place: Place
     source: str | FilmRecord
-    target: str
+    target: str | FilmRecord
     kind: str = ""
     weight: float | None = None
     starter: bool = False
-
-
-@dataclass(slots=True)
-class GradeRecord:
-    place: Place
-    reader: str
-    film: str
-    value: int
-    rating: float | None = None
-    time: datetime | None = None
+    # A computed link, which leaves an existing one as it is.
+    if_absent: bool = False
 
 
 @dataclass(slots=True)
@@ -72,6 +87,35 @@ class Problem:
     rejected: Subject | None = None
     # The id of a rejected film: links and grades that use it must not land on some other film.
     public_id: str = ""
+    # The row says one thing and the catalogue keeps another.
+    conflict: bool = False
 
 
-Record = FilmRecord | LinkRecord | GradeRecord | Problem
+class GradeBatch(NamedTuple):
+    """Columns of equal length. A missing rating is NaN, and times are microseconds since 1970 or `NO_TIME`."""
+
+    rows: np.ndarray
+    readers: list[str]
+    reader_sources: list[str]
+    films: list[str]
+    values: np.ndarray
+    ratings: np.ndarray
+    times: np.ndarray
+
+
+@dataclass(slots=True)
+class GradeTable:
+    """`scale` is the best possible rating, if known. `outside_id` names the kind of id that its films go by."""
+
+    name: str
+    batches: Callable[[OnProgress], Iterator[GradeBatch | Problem]]
+    scale: int | None = None
+    outside_id: str = ""
+
+
+Record = FilmRecord | LinkRecord | GradeTable | Problem
+
+
+def scale_of(best: float) -> int:
+    """The top of the scale on which `best` is somebody's highest rating."""
+    return 5 if best <= 5 else 10 if best <= 10 else 100

@@ -1,16 +1,25 @@
-"""Delimited text as people save it: any usual separator, notes above the header, empty rows, a broken row."""
+"""Rows as people save them: any usual separator, notes above the header, empty rows, a broken row."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache, partial
+from itertools import islice
 
-from recex.catalog.formats.records import Place, Unreadable
-from recex.catalog.text import fold
+from recex.catalog.formats.files import InputFile
+from recex.catalog.formats.records import Empty, Unreadable
+from recex.catalog.text import fold, tidy
+from recex.console import OnProgress, no_progress
 
 SEPARATORS = ",;\t|"
 HEADER_WITHIN = 30
+MAX_COLUMNS = 1000
+
+# A row's cells, or the reason why they cannot be read.
+Cells = list[str] | str
+# How many of a header's columns mean something; 0 if it is no header.
+Recognise = Callable[[list[str]], int]
 
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -20,78 +29,118 @@ def guard_formula(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
-def _unguard(cell: str) -> str:
-    return cell[1:] if _FORMULA.match(cell, 1) else cell
+@lru_cache(maxsize=4096)
+def column_key(heading: str) -> str:
+    """ "IMDb ID", "imdb_id" and "imdbId" are one column."""
+    return fold(heading[:200]).replace(" ", "")
 
 
 @dataclass
 class Table:
+    """`grid` gives the rows below the header. `fields` says what each column is read as, once a reader knows."""
+
     name: str
-    lines: list[str]
-    separator: str
-    columns: list[str]
-    header_line: int
+    headings: list[str]
+    grid: Callable[[OnProgress], Iterable[Cells]]
+    header_row: int = 0
+    fields: list[str] = field(default_factory=list)
 
-    def rows(self) -> Iterator[tuple[Place, dict[str, str] | str]]:
-        """Each row's cells by column, or the reason why it cannot be read. Rows are numbered as a spreadsheet would."""
-        width = len(self.columns)
-        number = self.header_line + 1
-        for cells in _split(self.lines, self.header_line + 1, self.separator):
-            number += 1
-            place = Place(self.name, number)
+    @property
+    def keys(self) -> list[str]:
+        return [column_key(heading) for heading in self.headings]
+
+    def rows(self, progress: OnProgress = no_progress) -> Iterator[tuple[int, Cells]]:
+        """Each row with one cell for each heading. Rows are numbered as a spreadsheet would."""
+        keys, width = self.keys, len(self.headings)
+        unnamed = [at for at, heading in enumerate(self.headings) if not heading and at]
+        # Files that were pasted together repeat the header.
+        starts = {start for heading in self.headings[:1] for start in (heading, heading.lower(), heading.upper())}
+        for number, cells in enumerate(self.grid(progress), self.header_row + 1):
             if isinstance(cells, str):
-                yield place, cells
-            elif len(cells) > width and "".join(cells[width:]).strip():
-                yield place, f"It has {len(cells)} cells and the header has {width}. Quote cells that hold a separator."
-            elif "".join(cells).strip() and not self._is_header(cells):
-                cells = [_unguard(cell) if cell[:1] == "'" else cell for cell in cells]
-                row = dict(zip(self.columns, cells, strict=False))
-                if row.pop("", "").strip():
-                    yield place, "It has a value in a column without a heading."
-                else:
-                    yield place, row
+                yield number, cells
+                continue
+            text = "".join(cells)
+            if len(cells) != width:
+                if "".join(cells[width:]).strip():
+                    cause = f"It has {len(cells)} cells and the header has {width}. Quote cells that hold a separator."
+                    yield number, cause
+                    continue
+                cells = cells[:width] + [""] * (width - len(cells))
+            if not text.strip() or (cells[0] in starts and width > 1 and list(map(column_key, cells)) == keys):
+                continue
+            if unnamed and any(cells[at].strip() for at in unnamed):
+                yield number, "It has a value in a column without a heading."
+            elif "'" in text:
+                yield number, [cell[1:] if cell[:1] == "'" and _FORMULA.match(cell, 1) else cell for cell in cells]
+            else:
+                yield number, cells
 
-    def _is_header(self, cells: list[str]) -> bool:
-        """Files that were pasted together repeat it."""
-        return len(self.columns) > 1 and cells[0][:1].lower() == self.columns[0][:1] and _names(cells) == self.columns
 
-
-def open_table(name: str, text: str, recognise: Callable[[list[str]], int]) -> Table | None:
-    """Find the header: the line and separator for which `recognise` counts the most known columns."""
-    lines = io.StringIO(text, newline="").readlines()
-    best, most = None, 0
-    for number, line in enumerate(lines[:HEADER_WITHIN]):
-        for separator in SEPARATORS:
-            cells = next(_split([line], 0, separator))
-            columns = [] if isinstance(cells, str) else _names(cells)
-            if (known := recognise(columns)) > most:
-                best, most = Table(name, lines, separator, columns, number), known
-    if best:
-        if repeated := [column for column in best.columns if column and best.columns.count(column) > 1]:
-            raise Unreadable(f'{name} has two columns called "{repeated[0]}".')
-        while best.columns and not best.columns[-1]:
-            best.columns.pop()
-        if best.columns == ["title"] and not any(mark in lines[best.header_line] for mark in SEPARATORS):
-            best.separator = "\t"  # In a plain list of titles, a comma belongs to the title.
+def find_table(name: str, grids: Iterable[Callable[[OnProgress], Iterable[Cells]]], recognise: Recognise) -> Table:
+    """Find the header: the row, in any of these readings, that `recognise` likes best, or else the widest."""
+    best, most = Table(name, [], lambda progress: ()), (0, 0)
+    for grid in grids:
+        for number, cells in enumerate(islice(grid(no_progress), HEADER_WITHIN + 1), 1):
+            headings = [] if isinstance(cells, str) else [tidy(cell[:200]) for cell in cells]
+            while headings and not headings[-1]:
+                headings.pop()
+            known = recognise(headings[:MAX_COLUMNS])
+            if (score := (known, 0 if known else sum(map(bool, headings)))) > most:
+                best, most = Table(name, headings, partial(_below, grid, number), number), score
+    if len(best.headings) > MAX_COLUMNS:
+        raise Unreadable(f"{name} has more columns than the limit of {MAX_COLUMNS:,}.")
     return best
 
 
-def _names(cells: list[str]) -> list[str]:
-    return [fold(cell).replace(" ", "_") for cell in cells]
+def delimited_table(file: InputFile, recognise: Recognise) -> Table:
+    head = "".join(islice(file.lines(), HEADER_WITHIN))
+    if not head.strip() and not any(line.strip() for line in file.lines()):
+        raise Empty(f"{file.name} is empty.")
+    # Tabs come first so that in a plain list of titles, a comma belongs to the title.
+    padded = [mark for mark in SEPARATORS if re.search(rf"(?m)^\w+{re.escape(mark)}+\r?$", head)]
+    separators = dict.fromkeys([*padded, "\t", *SEPARATORS])
+    return find_table(file.name, [partial(_split, file, mark) for mark in separators], recognise)
 
 
-def _split(lines: list[str], start: int, separator: str) -> Iterator[list[str] | str]:
-    """Rows from `start` on. A stray quotation mark costs its own line, not the lines that it would swallow."""
-    while start < len(lines):
-        source = map(lines.__getitem__, range(start, len(lines)))
-        reader = csv.reader(source, delimiter=separator, strict=True, skipinitialspace=True)
-        read = 0
+def plain_table(file: InputFile, separator: str, headings: list[str] | None = None) -> Table:
+    """A data set that knows no quoting. Without `headings`, its first line has them."""
+
+    def grid(progress: OnProgress) -> Iterator[Cells]:
+        return (line.rstrip("\r\n").split(separator) for line in file.lines(progress))
+
+    return (
+        Table(file.name, headings, grid)
+        if headings
+        else Table(file.name, [*next(grid(no_progress))], partial(_below, grid, 1), 1)
+    )
+
+
+def _below(grid: Callable[[OnProgress], Iterable[Cells]], row: int, progress: OnProgress) -> Iterable[Cells]:
+    return islice(grid(progress), row, None)
+
+
+def _split(file: InputFile, separator: str, progress: OnProgress) -> Iterator[Cells]:
+    """A stray quotation mark costs its own line, not the lines that it would swallow."""
+    lines = file.lines(progress)
+    taken: list[str] = []
+    again: list[str] = []
+
+    def source() -> Iterator[str]:
+        while again:
+            taken.append(again.pop())
+            yield taken[-1]
+        for line in lines:
+            taken.append(line)
+            yield line
+
+    while True:
         try:
-            for cells in reader:
-                read = reader.line_num
+            for cells in csv.reader(source(), delimiter=separator, strict=True, skipinitialspace=True):
+                taken.clear()
                 yield cells
             return
         except csv.Error as error:
-            too_long = "field limit" in str(error) and reader.line_num == read + 1
+            too_long = "field limit" in str(error) and len(taken) == 1
             yield "A cell is too long." if too_long else 'Its quotation marks do not pair up. Inside quotes, write "".'
-            start += read + 1
+            again += taken[:0:-1]
+            taken.clear()

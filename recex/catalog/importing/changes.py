@@ -1,11 +1,12 @@
 """A plan: the rows to insert, update and delete in each table."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from django.db.models import Model
 
-from recex.catalog.models import Alias, Country, Credit, Film, Genre, Grade, Link, Person, Reader
+from recex.catalog.models import Alias, Country, Credit, Detail, Film, Genre, Grade, Link, Person, Reader, SourceId
 
 OUTSIDE_IDS = ("imdb_id", "tmdb_id", "movielens_id")
 FILM_FIELDS = ("public_id", "title", "year", "other_titles", "plot", "runtime", "poster_url", *OUTSIDE_IDS, "starter")
@@ -14,16 +15,26 @@ FILM_FIELDS = ("public_id", "title", "year", "other_titles", "plot", "runtime", 
 COLUMNS: dict[type[Model], tuple[str, ...]] = {
     Genre: ("name",),
     Country: ("name",),
-    Reader: ("name",),
-    Person: ("public_id", "name"),
+    Reader: ("source", "name"),
+    Person: ("public_id", "name", "other_ids"),
     Film: FILM_FIELDS,
     Alias: ("film_id", "public_id"),
+    SourceId: ("film_id", "source", "key", "said"),
+    Detail: ("film_id", "name", "value"),
     Film.genres.through: ("film_id", "genre_id"),
     Film.countries.through: ("film_id", "country_id"),
     Credit: ("film_id", "role", "person_id", "billing"),
     Link: ("source_id", "target_id", "kind", "weight", "starter"),
     Grade: ("reader_id", "film_id", "value", "rating", "time"),
 }
+
+
+class Spool(Protocol):
+    """Further changes that wait on disk. Its length is their number of rows."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator["Changes"]: ...
 
 
 @dataclass
@@ -33,13 +44,14 @@ class Changes:
     inserts: list[tuple[Any, ...]] = field(default_factory=list)
     updates: dict[int, dict[str, Any]] = field(default_factory=dict)
     deletes: list[int] = field(default_factory=list)
+    spooled: Spool = ()
 
     def add(self, *row: Any) -> int:
         self.inserts.append(row)
         return -len(self.inserts)
 
     def __len__(self) -> int:
-        return len(self.inserts) + len(self.updates) + len(self.deletes)
+        return len(self.inserts) + len(self.updates) + len(self.deletes) + len(self.spooled)
 
 
 Plan = dict[type[Model], Changes]

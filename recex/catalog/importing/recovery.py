@@ -7,7 +7,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from recex.catalog.importing.journal import roll_back
+from recex.catalog.importing.undoing import roll_back
 from recex.catalog.models import Import
 from recex.catalog.popularity import refresh_popularity
 from recex.db.locks import lock

@@ -1,22 +1,24 @@
-"""Running an import."""
+"""Running an import, and undoing the latest."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from django.conf import settings
 from django.db import IntegrityError, transaction
 
-from recex.catalog.formats.files import read_texts
-from recex.catalog.formats.native import read_records
+from recex.catalog.formats.files import find_files
+from recex.catalog.formats.reading import Reader
 from recex.catalog.formats.records import Record
 from recex.catalog.importing.changes import Plan
 from recex.catalog.importing.journal import write_plan
 from recex.catalog.importing.planning import plan_import
 from recex.catalog.importing.recovery import abandon, settled
 from recex.catalog.importing.report import Report
-from recex.catalog.models import Import
+from recex.catalog.importing.sources import STARTER, source_id
+from recex.catalog.models import Import, JournalEntry
 from recex.catalog.popularity import refresh_popularity
 from recex.console import OnProgress, no_progress
-from recex.db.reading import consistent_read
 
 
 class Collided(Exception):
@@ -24,21 +26,53 @@ class Collided(Exception):
 
 
 def read_paths(paths: Sequence[Path], progress: OnProgress = no_progress) -> list[Record]:
-    return [record for name, text in read_texts(paths) for record in read_records(name, text, progress)]
+    return Reader(progress=progress).read(find_files(paths))
 
 
 def import_records(
-    name: str, records: Sequence[Record], *, dry_run: bool = False, progress: OnProgress = no_progress
+    name: str,
+    records: Sequence[Record],
+    *,
+    source: str = "",
+    default_source: str = "",
+    overwrite: bool = False,
+    dry_run: bool = False,
+    progress: OnProgress = no_progress,
 ) -> Report:
-    """Apply all the good records or, if writing is interrupted, none."""
-    with settled():
-        progress("Checking", 0, 1)
-        with consistent_read():
-            plan, report = plan_import(records)
-        progress("Checking", 1, 1)
+    """Apply all the good records or, if writing is interrupted, none.
+
+    `default_source` counts if no `source` is given, and gives way if an unrelated file has had that name.
+    """
+    may_renumber, source = bool(default_source and not source), source_id(source or default_source or name)
+    # In the data folder, since /tmp is often memory.
+    with settled(), TemporaryDirectory(dir=settings.HOME, prefix="import-") as scratch:
+        plan, report = plan_import(
+            source, records, Path(scratch), progress, overwrite=overwrite, may_renumber=may_renumber
+        )
         if any(plan.values()) and not dry_run:
-            _apply(Import.objects.create(name=name[:500], counts=report.counts), plan, progress)
+            run = Import.objects.create(name=name[:500], source=report.source, counts=report.counts)
+            _apply(run, plan, progress)
+            report.run = run.pk
     return report
+
+
+def undoable() -> Import | None:
+    """The latest import, if it is still in force. Only that one keeps its journal."""
+    runs = Import.objects.filter(state=Import.State.DONE, pk__in=JournalEntry.objects.values("run"))
+    return runs.exclude(source=STARTER).last()
+
+
+def undo(run_id: int) -> bool:
+    """Returns False if that import is no longer the one that can be undone."""
+    with settled():
+        run = undoable()
+        if run is None or run.pk != run_id:
+            return False
+        # From here on it counts as interrupted, so a crash cannot leave it half undone.
+        Import.objects.filter(pk=run.pk).update(state=Import.State.WRITING)
+        abandon(run)
+        Import.objects.filter(pk=run.pk).update(state=Import.State.UNDONE)
+    return True
 
 
 def _apply(run: Import, plan: Plan, progress: OnProgress) -> None:
@@ -53,5 +87,5 @@ def _apply(run: Import, plan: Plan, progress: OnProgress) -> None:
             ) from error
         raise
     with transaction.atomic():
-        run.journal.all().delete()
+        JournalEntry.objects.exclude(run=run).delete()
         Import.objects.filter(pk=run.pk).update(state=Import.State.DONE)

@@ -2,14 +2,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from django.db import transaction
-from django.db.models import Model
 
 from recex.catalog.formats.records import FilmRecord, LinkRecord
 from recex.catalog.importing.recovery import settle, settled
 from recex.catalog.importing.services import import_records, read_paths
-from recex.catalog.models import Alias, Country, Credit, Film, Genre, Import, Link, Person
+from recex.catalog.models import Country, Credit, Film, Genre, Import, Link, Person
 from recex.catalog.popularity import refresh_popularity
-from recex.catalog.queries import unreferenced
+from recex.catalog.queries import PARTS_OF_A_FILM, unreferenced
 from recex.catalog.revisions import exclude_other_writers
 
 DATA = Path(__file__).parent / "data"
@@ -57,8 +56,7 @@ def remove_starter() -> Removal:
                 Country: list(Country.objects.filter(films__starter=True).values_list("pk", flat=True).distinct()),
             }
             links, _ = Link.objects.filter(starter=True).delete()
-            parts_of_a_film: list[type[Model]] = [Alias, Credit, Film.genres.through, Film.countries.through]
-            _, deleted = unreferenced(films, ignoring=parts_of_a_film).delete()
+            _, deleted = unreferenced(films, ignoring=PARTS_OF_A_FILM).delete()
             kept = films.update(starter=False)
             for model, pks in used.items():
                 unreferenced(model._default_manager.filter(pk__in=pks)).delete()

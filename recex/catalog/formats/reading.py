@@ -1,0 +1,107 @@
+"""Telling what each file is, and handing it to its reader."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from pathlib import PurePath
+
+from recex.catalog.formats import imdb, movielens
+from recex.catalog.formats.columns import IGNORE, KEEP, LISTS, classify
+from recex.catalog.formats.containers import open_tables
+from recex.catalog.formats.files import WORKBOOKS, InputFile
+from recex.catalog.formats.grades import read_grades
+from recex.catalog.formats.native import read_films, read_links
+from recex.catalog.formats.records import Empty, Place, Problem, Record, Unreadable
+from recex.catalog.formats.table import Table
+from recex.console import OnProgress, no_progress
+
+# Parts of the published data sets that hold nothing for a catalogue.
+_UNUSED = re.compile(r"(tags|genome-\w+)\.csv|(tags|users)\.dat|title\.(akas|episode)\.tsv")
+
+
+@dataclass
+class Reader:
+    """`mapping` goes from column keys to fields. `tables` collects what was opened, even if reading then fails."""
+
+    mapping: Mapping[str, str] = field(default_factory=dict)
+    keep_columns: bool = False
+    min_votes: int = 0
+    progress: OnProgress = no_progress
+    tables: list[Table] = field(default_factory=list)
+    # Those of `tables` whose columns an admin may map.
+    mappable: list[Table] = field(default_factory=list)
+
+    def read(self, files: Iterable[InputFile]) -> list[Record]:
+        files, records = list(files), list[Record]()
+        for file in files:
+            if _UNUSED.fullmatch(file.base) and len(files) > 1:
+                records.append(Problem(Place(file.name, 1), "This part of the data set is not used."))
+                continue
+            try:
+                self.tables += self._open(file)
+            except Empty:
+                if len(files) == 1:
+                    raise
+                records.append(Problem(Place(file.name, 1), "The file is empty."))
+        if not self.tables:
+            raise Unreadable("These files hold no films, links or grades.")
+        from_imdb = [table for table in self.tables if imdb.kind_of(table.keys)]
+        from_movielens = [table for table in self.tables if movielens.is_movielens(table) and not self._maps(table)]
+        self.mappable = [table for table in self.tables if table not in from_imdb + from_movielens]
+        if unknown := set(self.mapping).difference(*(table.keys for table in self.tables)):
+            raise Unreadable(f'No file has a column called "{min(unknown)}".')
+        subjects = [self._assign(table) for table in self.mappable]
+        records += imdb.read_imdb(from_imdb, self.min_votes, self.progress) if from_imdb else []
+        records += movielens.read_movielens(from_movielens, self.progress)
+        for table, subject in zip(self.mappable, subjects, strict=True):
+            records += self._read_table(table, subject)
+        return records
+
+    def _open(self, file: InputFile) -> list[Table]:
+        if not file.base.endswith(WORKBOOKS) and (
+            table := imdb.published_table(file) or movielens.headerless_table(file)
+        ):
+            return [table]
+        return open_tables(file, self._recognise)
+
+    def _recognise(self, headings: list[str]) -> int:
+        table = Table("", headings, lambda progress: ())
+        if movielens.is_movielens(table) or imdb.kind_of(table.keys):
+            return len(headings)
+        subject, fields = classify(headings, self.mapping)
+        return sum(map(bool, fields)) if subject else 0
+
+    def _maps(self, table: Table) -> bool:
+        return not self.mapping.keys().isdisjoint(table.keys)
+
+    def _assign(self, table: Table) -> str | None:
+        subject, table.fields = classify(table.headings, self.mapping)
+        if self.keep_columns and subject == "films":
+            table.fields = [
+                one or (KEEP if name else "") for one, name in zip(table.fields, table.headings, strict=True)
+            ]
+        return subject
+
+    def _read_table(self, table: Table, subject: str | None) -> Iterator[Record]:
+        if subject is None:
+            raise Unreadable(
+                f'{table.name} has no header that RecEx knows. Films need a "title" column, links "source" and '
+                '"target", and grades "reader", "film" and "grade" or "rating". Rename or map the columns.'
+            )
+        keys = table.keys
+        for key, heading, one in zip(keys, table.headings, table.fields, strict=True):
+            if one not in ("", IGNORE, KEEP, *LISTS) and (keys.count(key) > 1 or table.fields.count(one) > 1):
+                raise Unreadable(f'{table.name} has two columns for "{heading}".')
+        if unread := [name for name, one in zip(table.headings, table.fields, strict=True) if name and not one]:
+            yield Problem(Place(table.name, table.header_row), f"These columns are not read: {', '.join(unread)}.")
+        if subject == "grades":
+            yield read_grades(table)
+        else:
+            yield from (read_films if subject == "films" else read_links)(table, self.progress)
+
+
+def source_name(names: Iterable[str]) -> str:
+    """The default source of an import: its first file's name, without suffixes or a browser's "(1)"."""
+    name = PurePath(min(names)).name
+    stem = re.sub(r"(?i)( ?\(\d+\))?(\.(csv|tsv|txt|dat|jsonl?|ndjson|xls[xm]?|ods|zip|gz|item|data))*\Z", "", name)
+    return stem or name
