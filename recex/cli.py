@@ -10,6 +10,9 @@ Usage: recex COMMAND [options]
   serve           start the site and a worker
   worker          start a worker alone
   import          add films, links and grades from files
+  undo-import     undo the latest import
+  tmdb            fill in or fetch films from TMDB
+  history         show how a person's exported history reads
   export          write the catalogue as CSV files
   remove-starter  remove the starter catalogue
   rebuild         recompute the similarity space

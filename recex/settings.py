@@ -26,6 +26,8 @@ INSTALLED_APPS = [
     "recex.accounts",
     "recex.jobs",
     "recex.catalog",
+    "recex.catalog.uploads",
+    "recex.catalog.tmdb",
     "similarity",
     "similarity.directors",
     "similarity.actors",
@@ -94,6 +96,11 @@ else:
 DATABASES = {"default": {**_DATABASE, "CONN_MAX_AGE": None, "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 REDIS_URL = env.redis_url("RECEX_REDIS_URL")
+
+# TMDB
+
+TMDB_KEY = env.read("RECEX_TMDB_KEY", str, "", "text")
+TMDB_URL = env.read("RECEX_TMDB_URL", str, "https://api.themoviedb.org/3", "an address").rstrip("/")
 
 # Similarity
 

@@ -3,6 +3,7 @@ from django.contrib.auth.decorators import login_required
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 
 from recex.catalog.cards import film_cards
 from recex.catalog.models import Film, Link
@@ -26,3 +27,8 @@ def starter(request: HttpRequest) -> HttpResponse:
         return redirect("starter")
     counts = {"films": Film.objects.filter(starter=True).count(), "links": Link.objects.filter(starter=True).count()}
     return render(request, "catalog/starter.html", counts)
+
+
+def details_panel(request: HttpRequest, film: Film) -> str:
+    details = list(film.details.order_by("pk"))
+    return render_to_string("catalog/_details.html", {"details": details}) if details else ""

@@ -19,6 +19,10 @@ def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
     return (items[start : start + size] for start in range(0, len(items), size))
 
 
+def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> None:
+    prepare_insert(model, columns, rows)()
+
+
 def prepare_insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> Callable[[], None]:
     """A function that inserts the rows in their order: by COPY on PostgreSQL, by one prepared statement on SQLite."""
     target = f"{_quote(model._meta.db_table)} ({', '.join(map(_quote, columns))})"

@@ -66,11 +66,11 @@ class FilmRecord:
 
 @dataclass(slots=True)
 class LinkRecord:
-    """Each end is a film's id or "Title (year)", or a record of the same import."""
+    """Each end is a film's id or "Title (year)", a record of the same import, or a primary key."""
 
     place: Place
     source: str | FilmRecord
-    target: str | FilmRecord
+    target: str | int | FilmRecord
     kind: str = ""
     weight: float | None = None
     starter: bool = False

@@ -38,11 +38,15 @@ class LinkPlanner:
                 self._report.reject("links", link.place, str(error))
         progress("Checking links", len(links), len(links))
 
-    def _film(self, end: str | FilmRecord, link: LinkRecord) -> int:
+    def _film(self, end: str | int | FilmRecord, link: LinkRecord) -> int:
+        if isinstance(end, int):
+            if end not in self._matcher.films:
+                raise Deleted
+            return end
         if isinstance(end, str):
             return self._resolve(end)
         if id(end) not in self._accepted:
-            target = link.target if isinstance(link.target, str) else link.target.title
+            target = link.target.title if isinstance(link.target, FilmRecord) else link.target
             raise NoMatch(f'Its link to "{target}" goes with the rejected row.')
         if (pk := self._accepted[id(end)]) is None:
             raise Deleted

@@ -8,7 +8,7 @@ from recex.catalog.formats.records import Place, Problem, Subject
 
 OUTCOMES = ("added", "updated", "unchanged", "rejected")
 MAX_PROBLEMS = 100_000
-EXAMPLES = 50
+EXAMPLES = PROBLEMS_SHOWN = 50
 
 
 @dataclass
@@ -66,3 +66,16 @@ class Report:
     def as_json(self) -> dict[str, Any]:
         problems = sorted(self.problems, key=lambda problem: problem.place)
         return {**self.counts, "problems": [{**item.place._asdict(), "message": item.message} for item in problems]}
+
+    def describe(self) -> str:
+        lines = [
+            f"{subject.capitalize() + ':':8}" + ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items())
+            for subject, counts in self.counts.items()
+        ]
+        problems = self.as_json()["problems"]
+        lines += ["{file}, row {row}: {message}".format(**problem) for problem in problems[:PROBLEMS_SHOWN]]
+        if len(problems) > PROBLEMS_SHOWN:
+            lines.append(
+                f"There are {len(problems) - PROBLEMS_SHOWN:,} more problems; `recex import --json` lists them."
+            )
+        return "\n".join(lines)

@@ -20,8 +20,6 @@ from recex.catalog.models import Import
 from recex.catalog.starter import services as starter
 from recex.console import OnProgress, progress_bars, say
 
-PROBLEMS_SHOWN = 50
-
 
 class Command(CatalogueCommand):
     help = "Add films, links and grades from files, folders or archives. Bad rows are reported; the rest goes in."
@@ -62,7 +60,7 @@ class Command(CatalogueCommand):
         except KeyboardInterrupt:
             say(after_interruption(last))
             raise
-        self.stdout.write(json.dumps(report.as_json(), indent=1) if options["json"] else describe(report))
+        self.stdout.write(json.dumps(report.as_json(), indent=1) if options["json"] else report.describe())
         if not report.accepted and report.total("rejected"):
             raise CommandError("Every row was rejected, so nothing has changed.")
         if dry_run:
@@ -123,15 +121,3 @@ def offer_replacement() -> bool:
         return Confirm.ask(question, default=False, console=Console(stderr=True))
     except EOFError:
         return False
-
-
-def describe(report: Report) -> str:
-    lines = [
-        f"{subject.capitalize() + ':':8}" + ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items())
-        for subject, counts in report.counts.items()
-    ]
-    problems = report.as_json()["problems"]
-    lines += ["{file}, row {row}: {message}".format(**problem) for problem in problems[:PROBLEMS_SHOWN]]
-    if len(problems) > PROBLEMS_SHOWN:
-        lines.append(f"There are {len(problems) - PROBLEMS_SHOWN:,} more problems; --json lists them all.")
-    return "\n".join(lines)

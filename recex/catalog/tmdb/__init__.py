@@ -1,0 +1,1 @@
+"""Filling in and fetching films from The Movie Database, with the admin's own key."""

@@ -1,0 +1,1 @@
+"""Imports in the browser: upload, preview, confirm, progress, report and undo."""

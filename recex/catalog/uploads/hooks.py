@@ -1,0 +1,10 @@
+"""What this app registers once Django has loaded."""
+
+from recex.catalog.guards import is_admin
+from recex.catalog.uploads import services
+from recex.extensions import StaffLink, staff_links
+from recex.jobs import registry
+
+registry.handlers[services.JOB] = services.run_upload
+registry.handlers[services.UNDO_JOB] = services.run_undo
+staff_links.append(StaffLink("Import", "imports", is_admin))
