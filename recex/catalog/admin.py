@@ -158,7 +158,7 @@ def _log_link(request: HttpRequest, link: Link, *, removed: bool = False) -> Non
     """Call it before saving. A link that is pointed at other films removes the pair that it was."""
     kinds = dict.fromkeys(Link.objects.filter(pk=link.pk).values_list("source_id", "target_id"), "")
     kinds |= {} if removed else {(link.source_id, link.target_id): link.kind}
-    editing.log_links(request.user, [(*pair, kind) for pair, kind in kinds.items()])
+    editing.log_links(request.user, [(source, target, kind) for (source, target), kind in kinds.items()])
 
 
 @admin.register(Person)

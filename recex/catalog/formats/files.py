@@ -51,6 +51,10 @@ class InputFile:
     def of(cls, name: str, data: bytes) -> "InputFile":
         return cls(name, partial(io.BytesIO, data), len(data))
 
+    @classmethod
+    def at(cls, name: str, path: Path) -> "InputFile":
+        return cls(name, lambda: path.open("rb"), path.stat().st_size)
+
     @property
     def base(self) -> str:
         """Its own name in lower case, without folders or `.gz`."""
@@ -96,7 +100,7 @@ def find_files(paths: Sequence[Path]) -> list[InputFile]:
             inside = sorted(path.rglob("*")) if path.is_dir() else []
             named = {str(one.relative_to(path)): one for one in inside if _is_data(one.relative_to(path))}
             found = [
-                InputFile(name, partial(Path.open, one, "rb"), one.stat().st_size)
+                InputFile.at(name, one)
                 for name, one in (named if path.is_dir() else {path.name: path}).items()
                 if not one.is_dir()
             ]

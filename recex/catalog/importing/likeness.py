@@ -29,7 +29,11 @@ def titles_alike(record: FilmRecord, film: Values, least: int = ALIKE) -> bool:
 
 def renumbered(record: FilmRecord, film: Values) -> bool:
     """Rocky II and Rocky III look alike, but one is no misspelling of the other."""
-    return _NUMBERING.findall(fold(record.title)) != _NUMBERING.findall(fold(film["title"]))
+    return numbering(record.title) != numbering(film["title"])
+
+
+def numbering(title: str) -> list[str]:
+    return _NUMBERING.findall(fold(title))
 
 
 def years_fit(record: FilmRecord, film: Values, within: int = 1) -> bool:

@@ -48,6 +48,15 @@ class FilmIndex:
     def named(self, titles: Iterable[str]) -> set[int]:
         return {pk for title in titles for pk in self._by_title.get(title_key(title), ())}
 
+    def namesakes(self) -> list[set[int]]:
+        return [group for group in self._by_title.values() if len(group) > 1]
+
+    def fits_weakly(self, titles: Iterable[str], year: int | None, pk: int) -> bool:
+        """Neither the year nor the article is the same, as with "Killer!" of 1990 and "The Killer" of 1989."""
+        film = self.films[pk]
+        theirs = map(fold_title, (film["title"], *film["other_titles"].splitlines()))
+        return film["year"] != year and set(theirs).isdisjoint(map(fold_title, titles))
+
     def titled(
         self,
         titles: Sequence[str],

@@ -12,7 +12,7 @@ from recex.catalog.importing.lookup import FilmIndex, Values, title_key
 from recex.catalog.importing.sources import UNNUMBERED, Claims, digest, row_key
 from recex.catalog.importing.stored import stored_lists
 from recex.catalog.models import Alias
-from recex.catalog.text import fold_title, label, made_id, made_ids, split_year
+from recex.catalog.text import label, made_id, made_ids, split_year
 
 
 class NoMatch(Exception):
@@ -53,7 +53,7 @@ class FilmMatcher(FilmIndex):
         """The film that the record describes, or None if it is new. Ids that it cannot have are taken from it."""
         if record.place.file in self._not_movielens:
             record.movielens_id = None
-        found = {record.known_as} & self.films.keys() or set(self._by_sure_ids(record))
+        found = {record.known_as or 0} & self.films.keys() or set(self._by_sure_ids(record))
         found = found or set(self._by_lesser_ids(record))
         if len(found) > 1:
             raise NoMatch(f"Its ids belong to different films: {self._names(found)}.")
@@ -166,8 +166,7 @@ class FilmMatcher(FilmIndex):
         shared = shared_people(record, self.lists.get(pk, {}), 3)
         if shared and not any(shared.values()) and (not exact or "director" in shared):
             return False
-        titles = set(map(fold_title, (film["title"], *film["other_titles"].splitlines())))
-        weak = film["year"] != record.year and titles.isdisjoint(map(fold_title, (record.title, *record.other_titles)))
+        weak = self.fits_weakly((record.title, *record.other_titles), record.year, pk)
         return not (weak or record.key.startswith(NAMESAKE)) or self._shares_people(record, pk)
 
     def _shares_people(self, record: FilmRecord, pk: int) -> bool:

@@ -46,8 +46,8 @@ def find_twins(
         for number, spans in zip(numbers.tolist(), np.dstack((starts, ends)).tolist(), strict=True):
             votes = Counter(pk for start, end in spans for pk in owners[start : min(end, start + 20)].tolist())
             if votes and number in new:
-                namesake = namesakes.get(readers[number][1])
-                candidates[number] = [namesake] * bool(namesake) + [pk for pk, _ in votes.most_common(CANDIDATES)]  # type: ignore[list-item]
+                namesake = [namesakes[name]] if (name := readers[number][1]) in namesakes else []
+                candidates[number] = namesake + [pk for pk, _ in votes.most_common(CANDIDATES)]
         ours = _by_reader(part[np.isin(part["reader"], list(candidates))])
         for chunk in batches(list(candidates), 100):
             theirs = _by_reader(_stored_grades(list({pk for number in chunk for pk in candidates[number]})))

@@ -55,7 +55,7 @@ def film_record(film: dict[str, Any], images: str) -> FilmRecord | None:
     return record
 
 
-def read(parse: Callable[[str], T], value: Any) -> T | None:
+def read(parse: Callable[[str], T | None], value: Any) -> T | None:
     """One odd value does not cost the film."""
     with suppress(cells.BadCell):
         return parse(cell_text(value))

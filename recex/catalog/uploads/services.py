@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import timedelta
-from functools import partial
 from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -132,4 +131,4 @@ def _files(upload: Upload) -> Iterator[list[InputFile]]:
         for pk, name in upload.chunks.order_by("pk").values_list("pk", "file"):
             with paths.setdefault(name, Path(folder, str(pk))).open("ab") as file:
                 file.write(Chunk.objects.get(pk=pk).data)
-        yield [InputFile(name, partial(Path.open, path, "rb"), path.stat().st_size) for name, path in paths.items()]
+        yield [InputFile.at(name, path) for name, path in paths.items()]

@@ -1,0 +1,1 @@
+"""A member's history from another site, into a profile."""

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from profiles.history import views
+
+urlpatterns = [path("profiles/<int:pk>/history", views.history, name="history")]

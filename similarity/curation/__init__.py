@@ -1,0 +1,1 @@
+"""The editors' tools: links on the film page, the lists of work to do, merging and deleting."""
