@@ -7,6 +7,8 @@ from recex.catalog.formats import reading
 from recex.catalog.formats.files import InputFile
 from recex.catalog.importing.services import import_records
 from recex.catalog.models import Alias, Country, Credit, Detail, Film, Genre, Grade, Link, Person, Reader
+from recex.jobs.models import Job
+from recex.jobs.services import run_queued
 
 SMALL = {path.stem: path.read_text() for path in (Path(__file__).parent / "data" / "small").glob("*.csv")}
 
@@ -62,3 +64,9 @@ def contents():
 def wipe():
     for model in (Film, Person, Genre, Country, Reader):
         model.objects.all().delete()
+
+
+def run_jobs():
+    for job in Job.objects.filter(state=Job.State.QUEUED).order_by("pk"):
+        run_queued(job.pk)
+    assert not Job.objects.filter(state=Job.State.FAILED).exists()

@@ -90,3 +90,21 @@ def test_any_route_raises_the_revision(catalogue, admin, route):
     before = current_revision().number
     ROUTES[route](admin)
     assert current_revision().number > before
+
+
+def test_a_film_with_many_links_gets_a_list_in_place_of_an_inline(admin):
+    load(films="id,title,close\nhub,Hub,\n" + "".join(f"f{n},Film {n},\n" for n in range(60)))
+    load(links="source,target\n" + "".join(f"hub,f{n}\n" for n in range(60)))
+    page = admin.get(f"/admin/catalog/film/{key('hub')}/change/").text
+    address = f"/admin/catalog/link/?source__id__exact={key('hub')}"
+    assert address in page
+    assert "links_out-0" not in page
+    assert admin.get(address).context["cl"].result_count == 60
+
+
+def test_people_and_readers_are_found_word_by_word(admin, catalogue):
+    picker = "/admin/autocomplete/?app_label=catalog&model_name=credit&field_name=person&term="
+    assert [one["text"] for one in admin.get(picker + "Coen, Joel").json()["results"]] == ["Joel Coen [joel-coen]"]
+    assert len(admin.get(picker + "william macy").json()["results"]) == 1
+    assert admin.get("/admin/catalog/credit/?q=mcdormand").context["cl"].result_count == 2
+    assert admin.get("/admin/catalog/grade/?q=r2").context["cl"].result_count == 3

@@ -93,3 +93,10 @@ def test_without_a_terminal_it_stays_unless_told(small_starter, tmp_path, capsys
     assert starter.starter_is_present()
     command("import", folder, "--replace-starter")
     assert (Film.objects.count(), Link.objects.count()) == (3, 0)
+
+
+def test_removal_keeps_a_person_whom_an_editor_renamed(small_starter, admin):
+    person = Person.objects.get(name="Audrey Tautou")
+    admin.post(f"/admin/catalog/person/{person.pk}/change/", {"name": "A. Tautou", "public_id": person.public_id})
+    starter.remove_starter()
+    assert film("amelie").credits.filter(person__name="A. Tautou").exists()

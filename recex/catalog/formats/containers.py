@@ -53,7 +53,10 @@ def _sheets(file: InputFile, recognise: Recognise) -> list[Table]:
     _check_workbook(file, data)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = {name: book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names}
+        grids = {
+            name: book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        }
     except BaseException as error:
         # Some damage makes the Rust library panic, and Python can name that class in no other way.
         if isinstance(error, CalamineError | ValueError | OverflowError) or type(error).__name__ == "PanicException":
