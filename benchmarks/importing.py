@@ -6,7 +6,6 @@ database of its own, with the films already in it.
 
 import csv
 import os
-import resource
 import subprocess
 import sys
 import time
@@ -54,7 +53,9 @@ def measure() -> None:
         import_records("movielens", read_paths([Path(ratings)]))
     else:
         _plain_script(Path(ratings))
-    seconds, peak = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+    seconds = time.perf_counter() - started
+    # Linux's own count: `getrusage` would give the parent's peak if that was higher.
+    peak = int(Path("/proc/self/status").read_text().split("VmHWM:")[1].split()[0]) / 1024
     print(f"{method:6}{Grade.objects.count():>10,} grades {seconds:6.1f} s, peak memory {peak:.0f} MB")
 
 

@@ -1,9 +1,10 @@
 import pytest
+from django.db import IntegrityError, connection, transaction
 
 from profiles.models import Profile
 from recex.catalog.importing import journal, services
 from recex.catalog.importing.recovery import settle
-from recex.catalog.models import Film, Import
+from recex.catalog.models import Film, Grade, Import
 from similarity.rebuild import try_rebuild
 from similarity.store import current_space
 from tests.helpers import contents, film, records
@@ -77,3 +78,15 @@ def test_a_colliding_edit_rolls_the_import_back(catalogue):
     with pytest.raises(services.Collided):
         run_import(collide)
     assert (film("fargo").year, film("new").title) == (1996, "An editor's")
+
+
+def test_no_grade_can_lose_its_film_or_reader(catalogue):
+    grade = Grade.objects.first()
+    for statement in (
+        f"INSERT INTO catalog_grade (reader_id, film_id, value) VALUES ({grade.reader_id}, 987654, 1)",
+        f"UPDATE catalog_grade SET reader_id = 987654 WHERE id = {grade.pk}",
+        f"DELETE FROM catalog_reader WHERE id = {grade.reader_id}",
+    ):
+        with pytest.raises(IntegrityError), transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute(statement)
+            connection.check_constraints()

@@ -1,6 +1,8 @@
 """Running an import, and undoing the latest."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -45,7 +47,7 @@ def import_records(
     """
     may_renumber, source = bool(default_source and not source), source_id(source or default_source or name)
     # In the data folder, since /tmp is often memory.
-    with settled(), TemporaryDirectory(dir=settings.HOME, prefix="import-") as scratch:
+    with settled(), _rare_collections(), TemporaryDirectory(dir=settings.HOME, prefix="import-") as scratch:
         plan, report = plan_import(
             source, records, Path(scratch), progress, overwrite=overwrite, may_renumber=may_renumber
         )
@@ -73,6 +75,17 @@ def undo(run_id: int) -> bool:
         abandon(run)
         Import.objects.filter(pk=run.pk).update(state=Import.State.UNDONE)
     return True
+
+
+@contextmanager
+def _rare_collections() -> Iterator[None]:
+    """Batches of rows hold no cycles, yet each would set off the garbage collector's walk over everything."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(500_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _apply(run: Import, plan: Plan, progress: OnProgress) -> None:
