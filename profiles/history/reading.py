@@ -51,7 +51,7 @@ _PASSED_OVER = re.compile(
 )
 _NAMES = {
     "saved": r"watch.?list|wish.?list",
-    "liked": r"like[ds]|favou?rite|\Afilms\b",
+    "liked": r"like[ds]|favou?rite|\Afilms( ?\(\d+\))?\.",
     "seen": r"watched|seen|history|diary|check.?ins",
 }
 _BULLET = re.compile(r"\A(?:\d{1,4}[.)]|[-*•–]) +")
@@ -77,7 +77,7 @@ class Reading:
         several = len(found) > 1
         # Letterboxd's ratings.csv holds the present ratings, and so has the last word.
         for file in sorted(found, key=lambda file: file.base == "ratings.csv"):
-            if not (several and _PASSED_OVER.search(file.name.lower())):
+            if not (several and _PASSED_OVER.search(f"/{file.name.lower()}")):
                 self._read_file(file, several)
         if not self.entries:
             raise Unreadable(self.problems[0] if self.problems else "No titles were found.")
@@ -168,11 +168,12 @@ def _recognise(headings: list[str]) -> int:
 def _meaning(file: InputFile, fields: list[str]) -> str:
     named = next((meaning for meaning, pattern in _NAMES.items() if re.search(pattern, file.base)), "")
     is_rated = "rating" in fields or "rating10" in fields
-    if named and not (is_rated and file.base.startswith("films")):
+    is_list = "position" in fields and not is_rated  # Its name is the member's own, such as "never seen".
+    if named and not (is_rated and file.base.startswith("films")) and not (is_list and named == "seen"):
         return named
     if "watched_date" in fields:
         return "seen"
-    if {"const", "listed_at", "movielens_id"}.intersection(fields) or ("position" in fields and not is_rated):
+    if {"const", "listed_at", "movielens_id"}.intersection(fields) or is_list:
         return "saved"
     return "seen" if is_rated else "" if len(list(filter(None, fields))) > 1 else "liked"
 
@@ -186,7 +187,7 @@ def _scale(table: Table, fields: list[str], rows: list[Row]) -> int:
 
 
 def _rating(cell: str) -> float | None:
-    return cell.count("★") + cell.count("½") / 2 or cells.rating(cell.partition("/")[0])
+    return cell.count("★") + cell.count("½") / 2 or cells.rating(re.sub(r"/ ?[0-9]+ *\Z", "", cell))
 
 
 def _quietly(parse: Callable[[str], T | None], cell: str) -> T | None:

@@ -173,7 +173,7 @@ def test_movielens_titles(text, parts):
 def test_each_edition_of_movielens_has_its_own_ids():
     flags = "|".join("0" * 15 + "1000")
     editions = [
-        {"movies.csv": 'movieId,title,genres\n7,"Thing, The (1982)",Sci-Fi\n', "links.csv": SEEDS["links.csv"]},
+        {"movies.csv": 'movieId,title,genres,x\n7,"Thing, The (1982)",Sci-Fi,\n', "links.csv": SEEDS["links.csv"]},
         {"movies.dat": "7::Thing, The (1982)::Sci-Fi\n"},
         {"movies.dat": "0084787::The Thing (1982)::Sci-Fi\n"},
         {"u.item": f"7|Thing, The (1982)|25-Jun-1982||http://example.com|{flags}\n"},

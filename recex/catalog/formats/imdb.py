@@ -3,6 +3,8 @@
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from contextlib import suppress
+from itertools import groupby
+from operator import itemgetter
 
 from recex.catalog.formats import cells
 from recex.catalog.formats.cells import BadCell, BadRow, read_cell, required
@@ -59,9 +61,11 @@ def read_imdb(tables: list[Table], min_votes: int, progress: OnProgress) -> Iter
         if kind_of(table.keys) == "basics":
             yield from _read_basics(table, chosen, films, progress)
     roles: Roles = defaultdict(lambda: defaultdict(list))
-    for film, _, person, category in sorted(rows("principals", films), key=lambda row: _count(row[1])):
-        if category in ROLES:
-            roles[film][ROLES[category]].append(person)
+    # The file is in the order of films, so sorting one film's rows at a time is enough.
+    for film, credits in groupby(rows("principals", films), key=itemgetter(0)):
+        for _, _, person, category in sorted(credits, key=lambda row: _count(row[1])):
+            if category.lower() in ROLES:
+                roles[film][ROLES[category.lower()]].append(person)
     for film, *crew in rows("crew", films):
         roles[film] |= {role: who.split(",") for role, who in zip(("director", "writer"), crew, strict=True) if who}
     people: dict[str, Credited] = {}

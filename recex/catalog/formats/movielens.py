@@ -7,6 +7,7 @@ from itertools import islice
 
 from recex.catalog.formats import cells
 from recex.catalog.formats.cells import BadRow, read_cell, required
+from recex.catalog.formats.columns import VOCABULARIES
 from recex.catalog.formats.files import InputFile
 from recex.catalog.formats.grades import read_grades
 from recex.catalog.formats.native import read_rows
@@ -58,13 +59,23 @@ def headerless_table(file: InputFile) -> Table | None:
 
 
 def is_movielens(table: Table) -> bool:
-    keys = [key for key in table.keys if key]
-    return table.headings == ITEMS or any(sorted(keys) == sorted(known) for known in (MOVIES, LINKS, RATINGS))
+    """Further columns do not matter, unless they say something about a film."""
+    if table.headings == ITEMS:
+        return True
+    known = next((known for known in (MOVIES, LINKS, RATINGS) if set(known).issubset(table.keys)), None)
+    return bool(known and not any(VOCABULARIES["films"].assign(_further(table), {})))
+
+
+def _further(table: Table) -> list[str]:
+    known = {"", *MOVIES, *RATINGS, *(() if "title" in table.keys else LINKS)}
+    return [heading for heading, key in zip(table.headings, table.keys, strict=True) if key not in known]
 
 
 def read_movielens(tables: list[Table], progress: OnProgress) -> Iterator[Record]:
     outside: dict[str, tuple[str | None, int | None]] = {}
     for table in tables:
+        if table.headings != ITEMS and (further := _further(table)):
+            yield Problem(Place(table.name, table.header_row), f"These columns are not read: {', '.join(further)}.")
         if "imdbid" in table.keys:
             if not any("title" in other.keys for other in tables):
                 raise Unreadable(f"{table.name} holds MovieLens's outside ids. Import it together with movies.csv.")

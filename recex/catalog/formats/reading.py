@@ -72,7 +72,10 @@ class Reader:
         return sum(map(bool, fields)) if subject else 0
 
     def _maps(self, table: Table) -> bool:
-        return not self.mapping.keys().isdisjoint(table.keys)
+        keeps = (
+            self.keep_columns and table.headings != movielens.ITEMS and "title" in table.keys and len(table.keys) > 3
+        )
+        return keeps or not self.mapping.keys().isdisjoint(table.keys)
 
     def _assign(self, table: Table) -> str | None:
         subject, table.fields = classify(table.headings, self.mapping)

@@ -4,9 +4,7 @@ import gc
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from django.conf import settings
 from django.db import IntegrityError, transaction
 
 from recex.catalog.formats.files import find_files
@@ -20,6 +18,7 @@ from recex.catalog.importing.report import Report
 from recex.catalog.importing.sources import STARTER, source_id
 from recex.catalog.models import Import, JournalEntry
 from recex.catalog.popularity import refresh_popularity
+from recex.catalog.scratch import scratch_folder
 from recex.console import OnProgress, no_progress
 
 
@@ -46,11 +45,8 @@ def import_records(
     `default_source` counts if no `source` is given, and gives way if an unrelated file has had that name.
     """
     may_renumber, source = bool(default_source and not source), source_id(source or default_source or name)
-    # In the data folder, since /tmp is often memory.
-    with settled(), _rare_collections(), TemporaryDirectory(dir=settings.HOME, prefix="import-") as scratch:
-        plan, report = plan_import(
-            source, records, Path(scratch), progress, overwrite=overwrite, may_renumber=may_renumber
-        )
+    with settled(), _rare_collections(), scratch_folder("import") as scratch:
+        plan, report = plan_import(source, records, scratch, progress, overwrite=overwrite, may_renumber=may_renumber)
         if any(plan.values()) and not dry_run:
             run = Import.objects.create(name=name[:500], source=report.source, counts=report.counts)
             _apply(run, plan, progress)

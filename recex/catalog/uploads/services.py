@@ -5,10 +5,8 @@ from contextlib import contextmanager
 from datetime import timedelta
 from itertools import islice
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-from django.conf import settings
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
@@ -19,6 +17,7 @@ from recex.catalog.formats.reading import Reader, source_name
 from recex.catalog.formats.records import Unreadable
 from recex.catalog.importing.report import Report
 from recex.catalog.importing.services import Collided, import_records, undo
+from recex.catalog.scratch import scratch_folder
 from recex.catalog.text import tidy
 from recex.catalog.uploads.models import Chunk, Upload
 from recex.catalog.uploads.rejected import rejected_rows
@@ -126,9 +125,9 @@ def _columns(reader: Reader) -> list[dict[str, Any]]:
 
 @contextmanager
 def _files(upload: Upload) -> Iterator[list[InputFile]]:
-    with TemporaryDirectory(dir=settings.HOME, prefix="upload-") as folder:
+    with scratch_folder("upload") as folder:
         paths: dict[str, Path] = {}
         for pk, name in upload.chunks.order_by("pk").values_list("pk", "file"):
-            with paths.setdefault(name, Path(folder, str(pk))).open("ab") as file:
+            with paths.setdefault(name, folder / str(pk)).open("ab") as file:
                 file.write(Chunk.objects.get(pk=pk).data)
         yield [InputFile.at(name, path) for name, path in paths.items()]
