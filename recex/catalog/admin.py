@@ -156,7 +156,7 @@ class FilmAdmin(CatalogueAdmin):
 
 def _log_link(request: HttpRequest, link: Link, *, removed: bool = False) -> None:
     """Call it before saving. A link that is pointed at other films removes the pair that it was."""
-    kinds = dict.fromkeys(Link.objects.filter(pk=link.pk).values_list("source_id", "target_id"), "")
+    kinds = {(old.source_id, old.target_id): "" for old in Link.objects.filter(pk=link.pk)}
     kinds |= {} if removed else {(link.source_id, link.target_id): link.kind}
     editing.log_links(request.user, [(source, target, kind) for (source, target), kind in kinds.items()])
 
@@ -219,7 +219,7 @@ class LinkAdmin(CatalogueAdmin):
         self.delete_queryset(request, Link.objects.filter(pk=obj.pk))
 
     def delete_queryset(self, request: HttpRequest, queryset: QuerySet) -> None:
-        editing.log_links(request.user, [(*pair, "") for pair in queryset.values_list("source_id", "target_id")])
+        editing.log_links(request.user, [(link.source_id, link.target_id, "") for link in queryset])
         queryset.delete()
 
     @admin.action(description="Make the selected links close", permissions=["change"])

@@ -4,7 +4,7 @@ import io
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from types import NoneType
+from datetime import datetime
 from typing import Any, TypeVar
 
 from django.db import connection, models
@@ -20,16 +20,17 @@ def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> None:
-    prepare_insert(model, columns, rows)()
+    if rows:
+        prepare_insert(model, columns, list(zip(*rows, strict=True)))()
 
 
-def prepare_insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> Callable[[], None]:
-    """A function that inserts the rows in their order: by COPY on PostgreSQL, by one prepared statement on SQLite."""
+def prepare_insert(model: type[models.Model], columns: Sequence[str], values: Sequence[Row]) -> Callable[[], None]:
+    """A function that inserts rows, given by column, in their order: by COPY, or on SQLite by one statement."""
     target = f"{_quote(model._meta.db_table)} ({', '.join(map(_quote, columns))})"
     if connection.vendor == "postgresql":
-        lines = "\n".join(map("\t".join, zip(*map(_copy_column, zip(*rows, strict=True)), strict=True)))
+        lines = "\n".join(map("\t".join, zip(*map(_copy_column, values), strict=True)))
     else:
-        rows = _for_sqlite(model, columns, rows)
+        rows = _for_sqlite(model, columns, list(zip(*values, strict=True)))
 
     def insert() -> None:
         with connection.cursor() as cursor, connection.wrap_database_errors:
@@ -67,8 +68,11 @@ def _quote(name: str) -> str:
 
 
 def _copy_column(values: Sequence[Any]) -> Iterable[str]:
-    if {str, NoneType}.isdisjoint(map(type, values)):
-        return map(str, values)
+    kinds = set(map(type, values))
+    if kinds == {datetime}:
+        return map(datetime.isoformat, values)
+    if kinds <= {int, float}:
+        return map(repr, values)
     return ["\\N" if value is None else str(value).translate(_COPY_ESCAPES) for value in values]
 
 

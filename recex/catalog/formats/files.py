@@ -71,8 +71,10 @@ class InputFile:
         return chain.from_iterable(io.StringIO(text, newline="") for text in texts)
 
     def _decode(self, block: bytes) -> str:
+        if block.isascii() and b"\0" not in block:
+            return block.decode()
         text = decode(self.name, block, warn=not self.warned)
-        self.warned |= not block.isascii()
+        self.warned = True
         return text
 
     def _blocks(self, limit: int, progress: OnProgress) -> Iterator[bytes]:

@@ -72,9 +72,10 @@ def fields_of(model: type[Model]) -> dict[str, Field]:
 
 
 def _with_real_ids(model: type[Model], rows: Rows, new_ids: dict[type[Model], list[int]]) -> Rows:
+    """The rows by column."""
     columns, fields = list(zip(*rows, strict=True)), fields_of(model)
     for at, name in enumerate(COLUMNS[model]):
         if isinstance(field := fields[name], ForeignKey):
             real = new_ids[field.related_model]
             columns[at] = tuple([pk if pk > 0 else real[-pk - 1] for pk in columns[at]])
-    return list(zip(*columns, strict=True))
+    return columns
