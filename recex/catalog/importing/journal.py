@@ -6,11 +6,11 @@ from contextlib import contextmanager
 from itertools import chain
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
 from django.db.models import Field, ForeignKey, Max, Min, Model
 
 from recex.catalog.importing.changes import COLUMNS, Plan
-from recex.catalog.models import Import, JournalEntry
+from recex.catalog.models import Grade, Import, JournalEntry
 from recex.catalog.revisions import exclude_other_writers
 from recex.console import OnProgress
 from recex.db import bulk
@@ -45,7 +45,9 @@ def _write_batches(run: Import, plan: Plan) -> Iterator[int]:
                 ]
                 bulk.update(model, after)
             yield len(pks)
-        for batch in bulk.batches(changes.inserts, BATCH):
+        # On SQLite a batch holds members' writes up too, so there it stays small.
+        size = 10 * BATCH if model is Grade and connection.vendor == "postgresql" else BATCH
+        for batch in bulk.batches(changes.inserts, size):
             # Made ready outside the transaction, which leaves other writers a turn between batches.
             insert = bulk.prepare_insert(model, COLUMNS[model], _with_real_ids(model, batch, new_ids))
             with _journalled(run, model, "insert") as note:
