@@ -6,9 +6,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from evaluation.metrics import DEPTH
-from recex.catalog.formats.files import decode
+from recex.catalog.formats.files import InputFile, decode
 from recex.catalog.formats.records import Unreadable
-from recex.catalog.formats.table import open_table
+from recex.catalog.formats.table import column_key, delimited_table
 from recex.catalog.text import ID_LENGTH, tidy
 from similarity.trec import trec_lines
 
@@ -81,22 +81,22 @@ def write_run(method: str, rankings: Mapping[str, Sequence[str]]) -> Iterator[st
 
 def _key_rows(name: str, data: bytes) -> Iterator[tuple[str, str, str, str]]:
     text = decode(name, data)
-    table = open_table(name, text, _known_columns)
-    if table is None:
+    table = delimited_table(InputFile.of(name, data), _known_columns) if text.strip() else None
+    if table is None or not _known_columns(table.headings):
         for place, (query, _, film, relevance) in _trec_lines(name, text, 4, FORMATS):
             if _number(place, relevance, FORMATS) > 0:
                 yield place, query, "", film
         return
-    for (_, number), row in table.rows():
+    for number, row in table.rows():
         if isinstance(row, str):
             raise Unreadable(f"{name}, row {number}: {row}")
-        cells = {COLUMNS.get(column): cell for column, cell in row.items()}
+        cells = {COLUMNS.get(column): cell for column, cell in zip(table.keys, row, strict=True)}
         if _number(place := f"{name}, row {number}", cells.get("relevance", "1"), "Relevance is 0 or more.") > 0:
             yield place, cells.get("seeds", ""), cells.get("reviewer", ""), cells.get("film", "")
 
 
 def _known_columns(columns: list[str]) -> int:
-    known = {COLUMNS[column] for column in columns if column in COLUMNS}
+    known = {COLUMNS[column] for column in map(column_key, columns) if column in COLUMNS}
     return len(known) if known >= {"seeds", "film"} else 0
 
 
