@@ -43,8 +43,10 @@ def check_size(name: str, size: int) -> None:
 def read_key(name: str, data: bytes) -> list[Pick]:
     """One bad row refuses the whole key, since figures on the rest would pass for those of the whole."""
     picks: dict[Pick, str] = {}
+    spellings: dict[frozenset[str], str] = {}  # "b+a" is the query "a+b"
     for place, seeds, reviewer, film in _key_rows(name, data):
-        query = "+".join(_film_id(place, seed) for seed in seeds.split("+"))
+        films = [_film_id(place, seed) for seed in seeds.split("+")]
+        query = spellings.setdefault(frozenset(films), "+".join(films))
         picks[Pick(query, tidy(reviewer).casefold(), _film_id(place, film))] = place
         if len(picks) > MAX_PICKS:
             raise Unreadable(f"{name} has more picks than the limit of {MAX_PICKS:,}.")

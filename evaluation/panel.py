@@ -72,6 +72,8 @@ def join(study: Study) -> Reviewer:
 @transaction.atomic
 def dismiss(study: Study, reviewer_id: int) -> None:
     """Remove a reviewer with their marks, and the films that only they had a mark on."""
+    for seed in Seed.objects.filter(study=study).order_by("pk"):
+        _lock(seed)
     study.reviewers.filter(pk=reviewer_id).delete()
     Candidate.objects.filter(seed__study=study, pooled=False, marks=None).delete()
 

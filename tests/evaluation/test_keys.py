@@ -10,6 +10,7 @@ pytestmark = pytest.mark.no_database
     "data",
     [
         b"seeds,reviewer,film\na+b,ann,c\na+b,Ann,c\n",
+        b"seeds,reviewer,film\na+b,ann,c\nb+a,ann,c\n",
         b"seeds,reviewer,film,relevance\na+b,ann,c,2\na+b,ann,d,0\n",
         "My key\r\n\r\nFilm;Seed;Reviewer;Note\r\n c ;a + b;ann;é\r\n;;;\r\n".encode("utf-16"),
     ],
