@@ -1,7 +1,9 @@
 """Karlgren's recommendation algebra (1994): proximity(a, b) is the sum over readers of grade(a) ⊗ grade(b)."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +14,7 @@ from similarity.engine.linear import F32, mix_rows
 from similarity.engine.snapshot import Grades
 
 LARGEST_VALUE = 1000
+CELLS = ("++", "+−", "−+", "−−")
 
 
 class Table(NamedTuple):
@@ -36,6 +39,10 @@ class Table(NamedTuple):
             raise ValueError(f"A table is 4, 5, or four numbers up to {LARGEST_VALUE} for ++, +−, −+ and −−.")
         return cls(*values)
 
+    @property
+    def is_symmetric(self) -> bool:
+        return self.like_dislike == self.dislike_like
+
     def matrix(self) -> Array:
         return np.reshape(self, (2, 2)).astype(float)
 
@@ -46,7 +53,7 @@ TABLE_5 = Table(1, -1, -0.5, 0.5)
 
 @dataclass(frozen=True)
 class Opinions:
-    """Two matrices of ones, items × readers. No operation forms an items × items matrix."""
+    """Two matrices of ones, items × readers. No operation forms the matrix of all items by all items."""
 
     likes: csr_array
     dislikes: csr_array
@@ -59,6 +66,16 @@ class Opinions:
             return csr_array((np.ones(chosen.sum(), F32), (grades.film[chosen], grades.reader[chosen])), shape=shape)
 
         return cls(ones(grades.value == 1), ones(grades.value == -1))
+
+    def among(self, items: Array) -> "Opinions":
+        return Opinions(self.likes[items], self.dislikes[items])
+
+    def by(self, readers: slice) -> "Opinions":
+        return Opinions(self.likes[:, readers], self.dislikes[:, readers])
+
+    def cells(self) -> Iterator[tuple[csr_array, csr_array]]:
+        """For each of `CELLS`, the grades of the first item and of the second."""
+        return product((self.likes, self.dislikes), (self.likes, self.dislikes))
 
     def voices(self, items: Array, weights: Array, table: Table) -> Array:
         """(2, readers): given the weighted items, what a reader's + and a reader's − for another item are worth."""
@@ -76,3 +93,15 @@ class Opinions:
     def proximity(self, items: Array, table: Table) -> Array:
         """(items,): the paper's plain sums from the given items to every item, added over the given ones."""
         return self.votes(self.voices(items, np.ones(len(items)), table))
+
+    def terms(self, items: Array) -> Array:
+        """(4, items): how often each of `CELLS` occurs in those sums, so that `proximity` is table @ terms."""
+        return np.array([second @ mix_rows(first, items, np.ones(len(items))) for first, second in self.cells()])
+
+    def proximities(self, items: Array, table: Table) -> Array:
+        """(given, given): the paper's proximity from each of the given items, a row, to each."""
+        total = np.zeros((len(items), len(items)))
+        for value, (first, second) in zip(table, self.among(items).cells(), strict=True):
+            if value:
+                total += value * (first @ second.T).toarray().astype(float)
+        return total
