@@ -1,17 +1,11 @@
 """The method `popular`, which any recommender must beat."""
 
-from typing import TYPE_CHECKING, cast
-
 import numpy as np
 
 from similarity.engine.arrays import Array
-from similarity.engine.linear import row_counts
 from similarity.engine.module import Seeds
 from similarity.modules import Scored
 from similarity.space import Space
-
-if TYPE_CHECKING:
-    from similarity.readers.module import Readers
 
 
 def in_degrees(space: Space) -> Array:
@@ -19,8 +13,7 @@ def in_degrees(space: Space) -> Array:
 
 
 def like_counts(space: Space) -> Array:
-    readers = cast("Readers | None", space.modules.get("readers"))
-    return row_counts(readers.opinions.likes) if readers else np.zeros(len(space), int)
+    return space.crowd.like_counts() if space.crowd else np.zeros(len(space), int)
 
 
 def most_popular(space: Space, seeds: Seeds) -> Scored:

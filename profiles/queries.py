@@ -43,6 +43,7 @@ def profile_query(profile: Profile, *, in_company: bool = False) -> Query:
         why={film: tuple(why.split()) for film, _, why in own if why},
         weights=profile.weights,
         filters=Filters(**filters),
+        account=profile.owner_id,
     )
 
 

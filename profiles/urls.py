@@ -1,12 +1,13 @@
 from django.urls import path
 
-from profiles.views import explore, manage, saved, together
+from profiles.views import explore, manage, packs, saved, together
 
 urlpatterns = [
     path("", explore.home, name="home"),
     path("explore", explore.explore, name="explore"),
     path("suggestions", explore.suggestions, name="suggestions"),
     path("profiles", manage.profiles, name="profiles"),
+    path("profiles/from-packs", packs.create, name="profile-from-packs"),
     path("profiles/add-film", manage.add_film, name="add-film"),
     path("profiles/<int:pk>", explore.profile, name="profile"),
     path("profiles/<int:pk>/films", manage.films, name="profile-films"),

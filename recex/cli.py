@@ -17,6 +17,7 @@ Usage: recex COMMAND [options]
   remove-starter  remove the starter catalogue
   rebuild         recompute the similarity space
   recommend       print recommendations
+  cluster         cluster .newsrc files or the catalogue's grades
   evaluate        measure the methods against an answer key
 
 `recex COMMAND --help` lists a command's options; `recex help` lists Django's commands too."""

@@ -8,10 +8,13 @@ admin.site.site_header = admin.site.site_title = "RecEx admin"
 
 urlpatterns = [
     path("", include("profiles.urls")),
+    path("", include("profiles.sharing.urls")),
     path("", include("evaluation.urls")),
     path("", include("profiles.history.urls")),
     path("", include("similarity.urls")),
     path("", include("similarity.curation.urls")),
+    path("", include("similarity.packs.urls")),
+    path("", include("similarity.clusters.urls")),
     path("", include("recex.catalog.urls")),
     path("", include("recex.accounts.urls")),
     path("api/v1/", api.urls),

@@ -32,8 +32,8 @@ class Taste:
 
     def __init__(self, space: Space, query: Query) -> None:
         self.space, self.query = space, query
-        self.liked = Seeds.even(space.positions(query.likes), query.table)
-        self.disliked = disliked = Seeds.even(space.positions(query.dislikes), query.table)
+        self.liked = Seeds.even(space.positions(query.likes), query.table, query.account)
+        self.disliked = disliked = Seeds.even(space.positions(query.dislikes), query.table, query.account)
         self.seeds: dict[str, Seeds] = {}
         self.parts: dict[str, Array] = {}
         # The modules to which the person has given more than their usual weight.

@@ -7,6 +7,6 @@ from recex.server import health
 from similarity import rebuild
 
 registry.handlers[REBUILD_JOB] = rebuild.rebuild
-registry.watchers.append(rebuild.Watcher())
+registry.watchers.extend([rebuild.Watcher(), rebuild.MembersWatcher()])
 health.checks.append(rebuild.health)
 staff_links.append(StaffLink("Status", "status", lambda user: user.is_staff))

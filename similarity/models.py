@@ -1,6 +1,7 @@
 import uuid
 
 from django.db import models
+from django.utils import timezone
 
 
 class StoredSpace(models.Model):
@@ -13,6 +14,10 @@ class StoredSpace(models.Model):
     revision = models.BigIntegerField()
     # The catalogue's counters for everything but links. While they stand, a rebuild reuses most of this space.
     kept_revisions = models.JSONField(default=list)
+    # Which members' consents it rests on, a digest of their grades, and when those were read: see `shared_grades`.
+    consents = models.JSONField(default=list)
+    shared_digest = models.CharField(max_length=64, blank=True, default="")
+    shared_at = models.DateTimeField(default=timezone.now)
     # False while its chunks are being written.
     ready = models.BooleanField(default=False)
     films = models.IntegerField()

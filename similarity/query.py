@@ -41,6 +41,8 @@ class Query:
     private: bool = False
     # Left out like `leave_out`, but a profile made from the query knows them as seen.
     seen: tuple[int, ...] = ()
+    # The key of the member who asks. Their own shared grades are not other people's, and are left out.
+    account: int | None = None
 
 
 @dataclass(slots=True)

@@ -29,7 +29,7 @@ def rank(space: Space, query: Query, n: int, *, explain: bool = True) -> list[Re
         scores = 1 / np.arange(1, len(films) + 1)
     else:
         part, method = plain_methods[query.method]
-        scores, reason = method(space, Seeds.even(seeds, query.table))
+        scores, reason = method(space, Seeds.even(seeds, query.table, query.account))
         films = best_first(np.where(allowed, scores, -np.inf), n)
         scores = scores[films]
     return [

@@ -3,10 +3,13 @@
 import math
 import time
 from collections.abc import Callable
+from datetime import timedelta
 from functools import partial
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
+from django.utils import timezone
 
 from recex.catalog.importing.recovery import import_is_unfinished, settle
 from recex.catalog.management.base import REBUILD_JOB
@@ -14,15 +17,24 @@ from recex.catalog.revisions import current_revision
 from recex.db.reading import consistent_read
 from recex.jobs.queries import is_due
 from recex.jobs.services import enqueue
+from similarity import shared_grades
 from similarity.building import build_arrays, relink
+from similarity.engine.arrays import Arrays
 from similarity.engine.paper import PaperConfig
+from similarity.models import StoredSpace
 from similarity.modules import installed
 from similarity.snapshot import read_links, read_snapshot
-from similarity.store import current_space, publish, ready_spaces
+from similarity.space import Space
+from similarity.store import current_space, publish, ready_spaces, try_pruning_copies
 
 # Seconds without an edit that end a burst, and the longest that an endless burst may hold a rebuild back.
 QUIET = 1.5
 PATIENCE = 30
+# Members' grading causes at most one rebuild in this time.
+THROTTLE = timedelta(minutes=3)
+
+# Each gives more arrays to store with a new space. It gets that, and the last one's arrays if only links have changed.
+additions: list[Callable[[Space, Arrays], Arrays]] = []
 
 
 def site_recipe() -> dict[str, Any]:
@@ -30,9 +42,14 @@ def site_recipe() -> dict[str, Any]:
     return {"paper": settings.PAPER, "modules": list(installed())}
 
 
+def is_behind(stored: StoredSpace) -> bool:
+    """Whether the catalogue has changed since, or a member has withdrawn. Members' new grades can wait."""
+    return stored.revision != current_revision().number or shared_grades.is_withdrawn(stored.consents)
+
+
 def is_current() -> bool:
     newest = ready_spaces().first()
-    return newest is not None and newest.revision == current_revision().number and newest.recipe == site_recipe()
+    return newest is not None and not is_behind(newest) and newest.recipe == site_recipe()
 
 
 def rebuild(cold: bool = False) -> None:
@@ -51,13 +68,23 @@ def try_rebuild(cold: bool) -> bool:
             return True
         revision, last = current_revision(), ready_spaces().first()
         kept = [revision.films, revision.credits, revision.grades]
-        if last and not cold and (last.kept_revisions, last.recipe) == (kept, recipe):
+        reusable = last and not cold and (last.kept_revisions, last.recipe) == (kept, recipe)
+        if last and reusable and not shared_grades.is_withdrawn(last.consents):
             space = current_space()
-            build = partial(relink, space.arrays, read_links(space.keys))
+            before = space.arrays
+            consents, digest, read_at = last.consents, last.shared_digest, last.shared_at
+            build = partial(relink, before, read_links(space.keys))
         else:
-            build = partial(build_arrays, read_snapshot())
+            before, shared = {}, shared_grades.read()
+            consents, digest, read_at = shared_grades.consents(), shared.digest(), timezone.now()
+            build = partial(build_arrays, shared.added_to(read_snapshot()))
     arrays = build(PaperConfig(**recipe["paper"]))
+    for add in additions:
+        arrays |= add(Space(arrays), before)
     facts = {
+        "consents": consents,
+        "shared_digest": digest,
+        "shared_at": read_at,
         "films": len(arrays["vectors"]),
         "links": len(arrays["links.data"]),
         "seconds": time.perf_counter() - started,
@@ -70,7 +97,7 @@ def health() -> tuple[bool, dict[str, Any]]:
     newest = ready_spaces().first()
     if newest is None:
         return False, {"stale": True}
-    return True, {"stale": newest.revision != current_revision().number, "films": newest.films}
+    return True, {"stale": is_behind(newest), "films": newest.films}
 
 
 class Watcher:
@@ -101,3 +128,35 @@ class Watcher:
         # A worker insists on its settings only once, or two that disagree would rebuild in turn for ever.
         self._recipe_served = self._recipe_served or newest[1] == site_recipe()
         return not self._recipe_served
+
+
+class MembersWatcher:
+    """Queues a cold rebuild at once for a withdrawal, and now and then for members' new grades."""
+
+    def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
+        self._clock = clock
+        self._looked_at = -math.inf
+        self._pruned_for: UUID | None = None
+
+    def __call__(self) -> None:
+        if (newest := ready_spaces().first()) is None:
+            return
+        # Another machine may have built it, or a crash may have cut the pruning short.
+        if newest.token != self._pruned_for and try_pruning_copies():
+            self._pruned_for = newest.token
+        if shared_grades.is_withdrawn(newest.consents):
+            if is_due(REBUILD_JOB):
+                enqueue(REBUILD_JOB)
+        elif self._has_waited(newest) and is_due(REBUILD_JOB):
+            self._looked_at = self._clock()
+            with consistent_read():
+                shared = shared_grades.read()
+            if shared.digest() != newest.shared_digest:
+                enqueue(REBUILD_JOB, cold=True)
+
+    def _has_waited(self, newest: StoredSpace) -> bool:
+        """The space's age holds back every worker. The clock spares this one from reading the grades at each tick."""
+        return (
+            self._clock() - self._looked_at >= THROTTLE.total_seconds()
+            and timezone.now() - newest.shared_at >= THROTTLE
+        )

@@ -19,7 +19,7 @@ def read_snapshot() -> Snapshot:
     rows = raw_rows(Film.objects.order_by("pk").values_list("pk", "public_id", "title", "year", "runtime", "plot"))
     pks, public_ids, titles, years, runtimes, plots = zip(*rows, strict=True) if rows else ((),) * 6
     keys = np.array(pks, np.int64)
-    reader, film, value = _numbers(Grade.objects.all(), "reader_id", "film_id", "value")
+    reader, film, value = read_numbers(Grade.objects.all(), "reader_id", "film_id", "value")
     names = {row[0]: row for row in raw_rows(Person.objects.values_list("pk", "name", "public_id"))}
     return Snapshot(
         keys=keys,
@@ -43,7 +43,7 @@ def read_links(keys: Array) -> Links:
     return Links(np.searchsorted(keys, source), np.searchsorted(keys, target), close, np.array(weight, float))
 
 
-def _numbers(rows: QuerySet, *columns: str) -> Array:
+def read_numbers(rows: QuerySet, *columns: str) -> Array:
     """(columns, rows) in the order of storing. Only a page at a time exists as Python objects."""
     pages, last = [np.zeros((0, len(columns) + 1), np.int64)], 0
     while page := raw_rows(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:PAGE]):
@@ -54,13 +54,13 @@ def _numbers(rows: QuerySet, *columns: str) -> Array:
 
 def _tags(keys: Array, model: type[Genre | Country], through: type[Model]) -> Tags:
     names = dict(model.objects.order_by("pk").values_list("pk", "name"))
-    film, tag = _numbers(through._default_manager.all(), "film_id", f"{model._meta.model_name}_id")
+    film, tag = read_numbers(through._default_manager.all(), "film_id", f"{model._meta.model_name}_id")
     cells = np.searchsorted(keys, film), np.searchsorted(list(names), tag)
     return Tags(csr_array((np.ones(len(film), np.float32), cells), (len(keys), len(names))), list(names.values()))
 
 
 def _credits(keys: Array, role: str, names: dict[int, tuple[int, str, str]]) -> Credits:
-    film, person, billing = _numbers(Credit.objects.filter(role=role), "film_id", "person_id", "billing")
+    film, person, billing = read_numbers(Credit.objects.filter(role=role), "film_id", "person_id", "billing")
     # Editors may number the bill 10, 20, 30: only the order counts.
     by_bill = np.lexsort((billing, film))
     film, person = film[by_bill], person[by_bill]

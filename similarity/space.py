@@ -8,13 +8,14 @@ import numpy as np
 
 from similarity.building import KEPT
 from similarity.engine.arrays import Array, Arrays, Strings, best_first, locate, section, unpack_sparse
+from similarity.engine.crowds import Crowd
 from similarity.engine.linear import entries, row_counts
 from similarity.engine.module import Module
 from similarity.modules import installed
 from similarity.series import instalments
 
 # Raise it whenever the arrays' names or meanings change: older spaces are then ignored and rebuilt.
-LAYOUT = "1"
+LAYOUT = "2"
 MOST_TAGS = 40
 
 
@@ -26,6 +27,10 @@ class TagIndex:
         self.names = list(Strings(f"{name}.names", arrays))
         self.commonest = tuple(self.names[at] for at in best_first(row_counts(self._films).astype(float), MOST_TAGS))
         self._rows = {name.casefold(): at for at, name in enumerate(self.names)}
+
+    def of_films(self, films: Array) -> Array:
+        """(tags, films) booleans."""
+        return self._films[:, films].toarray() > 0
 
     def films_with_any(self, names: Iterable[str]) -> Array:
         rows = np.array([self._rows[key] for name in names if (key := name.casefold()) in self._rows], int)
@@ -69,6 +74,12 @@ class Space:
     def idle(self) -> tuple[str, ...]:
         """The modules for which the catalogue has no data."""
         return tuple(name for name, module in self.modules.items() if not module.known.any())
+
+    @cached_property
+    def crowd(self) -> Crowd | None:
+        """The readers' grades, if the module that keeps them was built."""
+        arrays = section(f"{KEPT}module.readers.", self.arrays)
+        return Crowd.unpack(arrays) if arrays else None
 
     @cached_property
     def paper_placed(self) -> Array:

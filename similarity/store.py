@@ -11,12 +11,14 @@ from uuid import UUID
 
 import numpy as np
 from django.conf import settings
+from django.db import transaction
 from django.db.models import QuerySet
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from recex.db.reading import consistent_read, select
 from similarity.engine.arrays import Arrays
 from similarity.models import Chunk, StoredSpace, Tuning
+from similarity.shared_grades import is_withdrawn
 from similarity.space import LAYOUT, Space
 
 CHUNK_BYTES = 4 * 1024**2
@@ -70,9 +72,22 @@ def publish(arrays: Arrays, **facts: Any) -> StoredSpace:
             with path.open("rb") as file:
                 while data := file.read(CHUNK_BYTES):
                     Chunk.objects.create(space=stored, array=name, data=data)
-    StoredSpace.objects.filter(pk=stored.pk).update(ready=True)
-    StoredSpace.objects.exclude(pk__in=list(ready_spaces().values_list("pk", flat=True)[:KEEP])).delete()
+    # One transaction: once this space is the newest, nothing would notice a withdrawal from an older one.
+    with transaction.atomic():
+        StoredSpace.objects.filter(pk=stored.pk).update(ready=True)
+        wanted = [one.pk for one in ready_spaces()[:KEEP] if one == stored or not is_withdrawn(one.consents)]
+        StoredSpace.objects.exclude(pk__in=wanted).delete()
+    with _copies_locked():
+        _prune_copies()
     return stored
+
+
+def try_pruning_copies() -> bool:
+    """Delete this machine's copies of spaces that are gone. False if another process is at work on them."""
+    with suppress(Timeout), _copies_locked().acquire(blocking=False):
+        _prune_copies()
+        return True
+    return False
 
 
 def _load_newest() -> tuple[UUID, Space]:
@@ -80,6 +95,7 @@ def _load_newest() -> tuple[UUID, Space]:
     with _copies_locked(), consistent_read():
         if not (stored := ready_spaces().first()):
             raise NoSpace
+        _prune_copies()
         with suppress(OSError, ValueError, EOFError):
             return stored.token, _map(stored.token)
         # The copy is missing or damaged.
@@ -99,6 +115,14 @@ def _copies_locked() -> FileLock:
     return FileLock(settings.HOME / "locks" / "spaces", poll_interval=0.01)
 
 
+def _prune_copies() -> None:
+    """The caller holds the copies' lock. A process keeps the files that it has mapped."""
+    wanted = {token.hex for token in StoredSpace.objects.values_list("token", flat=True)}
+    for old in _folder().glob("*"):
+        if old.name not in wanted:
+            shutil.rmtree(old, ignore_errors=True)
+
+
 def _map(token: UUID) -> Space:
     copy = _folder() / token.hex
     *names, end = (copy / INDEX).read_text().split("\n")
@@ -110,12 +134,9 @@ def _map(token: UUID) -> Space:
 
 @contextmanager
 def _new_copy(token: UUID) -> Iterator[Path]:
-    """A folder to fill, which then becomes this machine's copy. A process keeps the files that it has mapped."""
+    """A folder to fill, which then becomes this machine's copy."""
     _folder().mkdir(mode=0o700, exist_ok=True)
-    wanted = {other.hex for other in ready_spaces().values_list("token", flat=True)[:KEEP]} - {token.hex}
-    for old in _folder().iterdir():
-        if old.name not in wanted:
-            shutil.rmtree(old, ignore_errors=True)
+    shutil.rmtree(_folder() / token.hex, ignore_errors=True)
     with TemporaryDirectory(dir=_folder()) as scratch:
         (draft := Path(scratch, "draft")).mkdir()
         yield draft

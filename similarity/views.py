@@ -8,13 +8,13 @@ from recex.catalog.cards import film_cards
 from recex.catalog.management.base import REBUILD_JOB
 from recex.catalog.models import Alias, Film
 from recex.catalog.queries import film_details
-from recex.catalog.revisions import current_revision
 from recex.catalog.starter.services import starter_is_present
 from recex.celery import broker_failure
 from recex.extensions import film_panels
 from recex.jobs import queries as jobs
 from recex.jobs.services import enqueue
 from similarity.query import Query
+from similarity.rebuild import is_behind
 from similarity.recommendations import angles_if_ready, recommend_if_ready
 from similarity.store import ready_spaces
 
@@ -46,7 +46,7 @@ def status(request: HttpRequest) -> HttpResponse:
     space = ready_spaces().first()
     context = {
         "space": space,
-        "stale": space is None or space.revision != current_revision().number,
+        "stale": space is None or is_behind(space),
         "rebuilding": jobs.is_pending(REBUILD_JOB),
         "worker": jobs.worker_is_alive(),
         "broker_failure": broker_failure(),

@@ -19,11 +19,12 @@ class Seeds(NamedTuple):
     films: Array
     weights: Array
     table: Table = TABLE_4
+    account: int | None = None  # of the member who asks
 
     @classmethod
-    def even(cls, films: Array, table: Table = TABLE_4) -> "Seeds":
+    def even(cls, films: Array, table: Table = TABLE_4, account: int | None = None) -> "Seeds":
         distinct = np.unique(films)
-        return cls(distinct, np.full(len(distinct), 1 / max(len(distinct), 1), F32), table)
+        return cls(distinct, np.full(len(distinct), 1 / max(len(distinct), 1), F32), table, account)
 
 
 class Evidence(NamedTuple):

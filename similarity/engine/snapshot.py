@@ -1,9 +1,10 @@
 """The catalogue at one moment, as arrays. Shapes: n films, p people in a role, r readers."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array
@@ -49,6 +50,8 @@ class Snapshot:
     credits: Mapping[str, Credits]
     grades: Grades
     links: Links
+    # The last readers are members who share their grades: these are their accounts' keys, in rising order.
+    members: Array = field(default_factory=lambda: np.zeros(0, np.int64))
 
     def __len__(self) -> int:
         return len(self.keys)

@@ -2,6 +2,7 @@
 
 Each sum is damped by how many grades the seed, the reader and the film have, so that famous films do not swamp the
 list. As a history grows, the module listens more to the readers who share most of it, and raises its own voice.
+Members' grades count only in a crowd: see `similarity.engine.crowds`.
 """
 
 from collections.abc import Iterator
@@ -11,7 +12,8 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.algebra import Opinions
-from similarity.engine.arrays import Array, Arrays, Strings, best_first, pack_sparse, unpack_sparse
+from similarity.engine.arrays import Array, Arrays, Strings, best_first, unpack_sparse
+from similarity.engine.crowds import Crowd
 from similarity.engine.linear import F32, column_counts, entries, row, row_counts, scaled
 from similarity.engine.module import WEAK, Angle, Evidence, Explainer, Module, Seeds
 from similarity.engine.snapshot import Snapshot
@@ -31,7 +33,7 @@ class Readers(Module):
     @classmethod
     def features(cls, snapshot: Snapshot) -> Arrays:
         opinions = Opinions.of(snapshot.grades, len(snapshot))
-        return pack_sparse("likes", opinions.likes) | pack_sparse("dislikes", opinions.dislikes)
+        return Crowd(opinions, snapshot.members).pack()
 
     @classmethod
     def block(cls, features: Arrays, graph: csr_array) -> csr_array:
@@ -40,8 +42,9 @@ class Readers(Module):
 
     def __init__(self, arrays: Arrays, vectors: Array, titles: Strings) -> None:
         super().__init__(arrays, vectors, titles)
-        likes, dislikes = unpack_sparse("likes", arrays), unpack_sparse("dislikes", arrays)
-        self.opinions = Opinions(likes, dislikes)
+        self.crowd = Crowd.unpack(arrays)
+        self.opinions = self.crowd.opinions
+        likes, dislikes = self.opinions.likes, self.opinions.dislikes
         grades = row_counts(likes) + row_counts(dislikes)
         self.known = (grades > 0).astype(F32)
         self.film_damping = ((grades + SHRINK) ** -0.5).astype(F32)
@@ -49,7 +52,7 @@ class Readers(Module):
 
     def score(self, seeds: Seeds) -> Array:
         voices = self.opinions.voices(seeds.films, seeds.weights * self.film_damping[seeds.films], seeds.table)
-        voices *= self.reader_damping
+        voices = self.crowd.hushed(voices * self.reader_damping, seeds.account)
         loudness = np.abs(voices).max(axis=0)
         peers = best_first(np.where(loudness > 0, loudness, -np.inf), PEERS)
         if not len(peers):
@@ -58,18 +61,20 @@ class Readers(Module):
         length = graded / (graded + LONG)
         voices = np.sign(voices) * np.minimum(np.abs(voices) / loudness[peers[-1]], 1) ** (1 + length)
         voices /= np.sqrt(np.vdot(voices, voices) + SHRINK)
-        return self.centred(self.opinions.votes(voices) * self.film_damping, seeds) * (1 + GAIN * length)
+        return self.centred(self.crowd.votes(voices) * self.film_damping, seeds) * (1 + GAIN * length)
 
     def explainer(self, seeds: Seeds) -> Explainer:
         """How many readers like both, and never who."""
         likes, nearest = self.opinions.likes, self.nearest_seeds(seeds)
+        own = self.crowd.reader_of(seeds.account)
 
         def explain(film: int) -> Evidence | None:
             fans = np.zeros(likes.shape[1], bool)
             fans[row(likes, film)[0]] = True
+            fans[own] = False
             near = nearest(film, 10)
             owners, readers, _ = entries(likes, near)
-            common = np.bincount(owners[fans[readers]], minlength=len(near))
+            common = self.crowd.count(owners[fans[readers]], readers[fans[readers]], len(near))
             at = (common * self.film_damping[near]).argmax()
             if not (both := int(common[at])):
                 return None
@@ -84,7 +89,7 @@ class Readers(Module):
 
 def plain_sums(space: Space, seeds: Seeds) -> Scored:
     """The method `karlgren`: the paper's proximity, added over the seeds. A sum of 0 is its "don't know"."""
-    sums = cast(Readers, space.modules[Readers.name]).opinions.proximity(seeds.films, seeds.table)
+    sums = cast(Readers, space.modules[Readers.name]).crowd.proximity(seeds.films, seeds.table, seeds.account)
     return np.where(sums != 0, sums, -np.inf), lambda film: f"Readers' recommendations add up to {sums[film]:g}"
 
 

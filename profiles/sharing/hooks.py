@@ -1,0 +1,8 @@
+"""What this app registers once Django has loaded. It has no section in the account file: no file can give consent."""
+
+from profiles.sharing import queries, views
+from recex.extensions import profile_panels
+from similarity import shared_grades
+
+shared_grades.source = shared_grades.Source(queries.consents_in_force, queries.shared_grades)
+profile_panels.append(views.panel)

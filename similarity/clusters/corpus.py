@@ -1,0 +1,90 @@
+"""What a study is made of: named items, and nameless readers' grades for them."""
+
+import io
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from recex.catalog.text import label
+from similarity.engine.algebra import CELLS, Opinions, Table
+from similarity.engine.arrays import Array, Strings, best_first, pack_strings
+from similarity.engine.clustering import Unusable
+from similarity.engine.crowds import Crowd
+from similarity.engine.linear import column_counts
+from similarity.space import Space
+
+
+class Answer(NamedTuple):
+    name: str
+    score: float
+    terms: dict[str, int]  # how often each cell of ⊗ occurs in the sum
+    sum: str  # the same, written out
+
+
+@dataclass(frozen=True)
+class Corpus:
+    opinions: Opinions
+    names: Sequence[str]
+    ids: Sequence[str]  # names without spaces, as a .newsrc needs them
+
+    @classmethod
+    def of_catalogue(cls, space: Space) -> "Corpus":
+        """The imported readers' grades. Members share theirs for recommendations, not for study."""
+        if space.crowd is None:
+            raise Unusable("The readers module is not installed, so the space holds no grades.")
+        names = [label(title, year or None) for title, year in zip(space.titles, space.years.tolist(), strict=True)]
+        ids, uses = list(space.ids), Counter(names)
+        names = [name if uses[name] == 1 else f"{name} [{one}]" for name, one in zip(names, ids, strict=True)]
+        return cls(space.crowd.imported, names, ids)
+
+    @classmethod
+    def load(cls, data: bytes | memoryview) -> "Corpus":
+        arrays = dict(np.load(io.BytesIO(data), allow_pickle=False))
+        names = list(Strings("names", arrays))
+        return cls(Crowd.unpack(arrays).opinions, names, names)
+
+    def dump(self) -> bytes:
+        arrays = Crowd(self.opinions, np.zeros(0, np.int64)).pack() | pack_strings("names", self.names)
+        np.savez_compressed(file := io.BytesIO(), allow_pickle=False, **arrays)
+        return file.getvalue()
+
+    @property
+    def readers(self) -> int:
+        return int(np.count_nonzero(column_counts(self.opinions.likes) + column_counts(self.opinions.dislikes)))
+
+    def find(self, wanted: Iterable[str]) -> Array:
+        """Items by id or name, in any case, and films by title alone. Raises `Unusable` unless each fits one."""
+        exact = {key: at for keys in (self.names, self.ids) for at, key in enumerate(keys)}
+        loose = defaultdict(list)
+        for at, name in enumerate(self.names):
+            for key in {name.casefold(), name.rsplit(" (", 1)[0].casefold()}:
+                loose[key].append(at)
+        found = []
+        for name in wanted:
+            fits = [exact[name]] if name in exact else loose[name.casefold()]
+            if not fits:
+                raise Unusable(f"Nothing here is called “{name}”.")
+            if len(fits) > 1:
+                raise Unusable(f"“{name}” could be {' or '.join(self.names[at] for at in fits[:5])}.")
+            found += fits
+        return np.unique(np.array(found, int))
+
+    def more_of_the_same(self, read: Array, table: Table, count: int) -> list[Answer]:
+        """The other items with the highest proximity from those read. An empty sum is the paper's "don't know"."""
+        terms, values = self.opinions.terms(read), np.array(table, float)
+        scores = np.where(terms[values != 0].any(axis=0), np.round(values @ terms, 9) + 0.0, -np.inf)
+        scores[read] = -np.inf
+        answers = []
+        for item in best_first(scores, count).tolist():
+            times = terms[:, item].astype(int).tolist()
+            parts = [f"{n} × {value:g} ({cell})" for n, value, cell in zip(times, table, CELLS, strict=True) if n]
+            written = " + ".join(parts).replace("× -", "× −")
+            answers.append(Answer(self.names[item], float(scores[item]), dict(zip(CELLS, times, strict=True)), written))
+        return answers
+
+    def stereotype(self, items: Array) -> str:
+        """A .newsrc that subscribes to the items, with nothing read."""
+        return "".join(f"{self.ids[item]}:\n" for item in items.tolist())

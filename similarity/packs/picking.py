@@ -1,0 +1,14 @@
+"""Reading the packs that somebody has ticked."""
+
+from django.core.exceptions import BadRequest
+from django.http import QueryDict
+
+from similarity.parameters import MAX_FILMS
+
+
+def picked_films(form: QueryDict) -> list[str]:
+    """The public ids of the films in them. In an address, a + reads as a space."""
+    ids = list(dict.fromkeys(" ".join(form.getlist("pack")).replace("+", " ").split()))
+    if len(ids) > MAX_FILMS:
+        raise BadRequest(f"Packs can hold at most {MAX_FILMS} films.")
+    return ids

@@ -1,0 +1,60 @@
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+
+from recex.catalog.cards import Card, film_cards
+from similarity.engine.arrays import Strings, section
+from similarity.packs.making import PREFIX
+from similarity.packs.models import PackEdit
+from similarity.store import NoSpace, current_space
+
+SAME = 1 / 3  # a pack is the same one if it shares this much of the smaller's films
+
+
+@dataclass
+class Pack:
+    given_name: str
+    keys: list[int]
+    edit: PackEdit = field(default_factory=PackEdit)
+    films: list[Card] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        return self.edit.name or self.given_name
+
+    @property
+    def value(self) -> str:
+        """How a form names it: by its films, which a rebuild cannot change under an open page."""
+        return "+".join(film.id for film in self.films)
+
+
+def current_packs() -> list[Pack]:
+    """Hidden ones too."""
+    try:
+        arrays = section(PREFIX, current_space().arrays)
+    except NoSpace:
+        return []
+    if not arrays or not len(arrays["keys"]):
+        return []
+    keys = arrays["keys"].tolist()
+    spans = zip(Strings("names", arrays), pairwise(arrays["starts"].tolist()), strict=True)
+    packs = [Pack(name, keys[start:end]) for name, (start, end) in spans]
+    cards = {card.pk: card for card in film_cards(keys)}
+    for pack in packs:
+        pack.films = [cards[key] for key in pack.keys if key in cards]
+    edits = list(PackEdit.objects.order_by("-pk"))
+    for pack, at in matches(packs, [edit.films for edit in edits]):
+        pack.edit = edits[at]
+    return [pack for pack in packs if pack.films]
+
+
+def matches(packs: list[Pack], others: list[list[int]]) -> list[tuple[Pack, int]]:
+    """Packs, each with the place of the one list of film keys that is the same pack."""
+    shared = np.zeros((len(packs), len(others)))
+    for row, pack in enumerate(packs):
+        shared[row] = [len(set(pack.keys) & set(keys)) / max(min(len(pack.keys), len(keys)), 1) for keys in others]
+    shared[shared < SAME] = 0
+    pairs = zip(*linear_sum_assignment(shared, maximize=True), strict=True)
+    return [(packs[row], int(column)) for row, column in pairs if shared[row, column]]

@@ -1,0 +1,61 @@
+from django import forms
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required, permission_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+
+from recex.catalog.queries import film_keys
+from recex.catalog.text import tidy
+from similarity.packs.models import NAME_LENGTH
+from similarity.packs.picking import picked_films
+from similarity.packs.queries import current_packs, matches
+
+PERMISSION = "accounts.run_studies"
+
+
+class EditForm(forms.Form):
+    name = forms.CharField(max_length=NAME_LENGTH, required=False)
+    hidden = forms.BooleanField(required=False)
+
+
+def panel(request: HttpRequest) -> str:
+    packs = [pack for pack in current_packs() if not pack.edit.hidden]
+    return render_to_string("packs/_panel.html", {"packs": packs}, request) if packs else ""
+
+
+def start(request: HttpRequest) -> HttpResponse:
+    """A guest's profile is an address."""
+    if not (films := picked_films(request.GET)):
+        return none_picked(request)
+    return redirect(reverse("explore", query={"like": films}))
+
+
+def none_picked(request: HttpRequest) -> HttpResponse:
+    messages.info(request, "Tick a pack or two first.")
+    return redirect("home")
+
+
+@login_required
+@permission_required(PERMISSION, raise_exception=True)
+def manage(request: HttpRequest) -> HttpResponse:
+    packs = current_packs()
+    if request.method != "POST":
+        return render(request, "packs/manage.html", {"packs": packs, "length": NAME_LENGTH})
+    form = EditForm(request.POST)
+    found = matches(packs, [list(film_keys(picked_films(request.POST)).values())])
+    if not form.is_valid():
+        messages.error(request, f"A name can have {NAME_LENGTH} characters.")
+    elif not found:
+        messages.error(request, "A rebuild has replaced that pack. Nothing was changed.")
+    else:
+        pack = found[0][0]
+        edit = pack.edit
+        edit.films, edit.name, edit.hidden = pack.keys, tidy(form.cleaned_data["name"]), form.cleaned_data["hidden"]
+        if edit.name or edit.hidden:
+            edit.save()
+        elif edit.pk:
+            edit.delete()
+        messages.success(request, f"“{pack.name}” is {'hidden from' if edit.hidden else 'on'} the home page.")
+    return redirect("packs")
