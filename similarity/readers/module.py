@@ -22,7 +22,7 @@ from similarity.space import Space
 
 SHRINK = 5.0  # added to every count of grades
 LONG = 20  # a history of this many graded seeds is half long
-GAIN = 10.0  # a long history multiplies the score by up to 1 + GAIN
+GAIN = 20.0  # a long history multiplies the score by up to 1 + GAIN
 PEERS = 5  # no reader counts more than the fifth closest, since the closest may be the asker
 FEW = 3  # fewer readers in common than this make a weak reason
 
