@@ -42,7 +42,7 @@ class Tuning(models.Model):
 
 
 class Chunk(models.Model):
-    """A piece of one array's .npy file. Pieces follow each other in the order of their keys."""
+    """A piece of one bundle's .npy file. Pieces follow each other in the order of their keys."""
 
     space = models.ForeignKey(StoredSpace, models.CASCADE, related_name="chunks")
     array = models.CharField(max_length=100)

@@ -17,6 +17,7 @@ from filelock import FileLock, Timeout
 
 from recex.db.reading import consistent_read, select
 from similarity.engine.arrays import Arrays
+from similarity.engine.bundles import bundles, unbundle
 from similarity.models import Chunk, StoredSpace, Tuning
 from similarity.shared_grades import is_withdrawn
 from similarity.space import LAYOUT, Space
@@ -67,7 +68,7 @@ def publish(arrays: Arrays, **facts: Any) -> StoredSpace:
     size = sum(array.nbytes for array in arrays.values())
     stored = StoredSpace.objects.create(layout=LAYOUT, size=size, **facts)
     with _copies_locked(), _new_copy(stored.token) as folder:
-        for name, array in arrays.items():
+        for name, array in bundles(arrays):
             np.save(path := folder / f"{name}.npy", array, allow_pickle=False)
             with path.open("rb") as file:
                 while data := file.read(CHUNK_BYTES):
@@ -128,8 +129,8 @@ def _map(token: UUID) -> Space:
     *names, end = (copy / INDEX).read_text().split("\n")
     if end != token.hex:
         raise ValueError("The index is cut short.")
-    # A plain view, since slicing NumPy's memmap class is several times slower.
-    return Space({name: np.asarray(np.load(copy / f"{name}.npy", mmap_mode="r", allow_pickle=False)) for name in names})
+    files = (np.load(copy / f"{name}.npy", mmap_mode="r", allow_pickle=False) for name in names)
+    return Space({name: array for file in files for name, array in unbundle(file).items()})
 
 
 @contextmanager

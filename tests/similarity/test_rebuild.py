@@ -119,7 +119,7 @@ def test_a_damaged_copy_is_fetched_again(catalogue, client, monkeypatch, damage)
     if damage == "missing":
         shutil.rmtree(copy.parent)
     else:
-        path = copy / ("index.txt" if damage == "cut index" else "paper.units.npy")
+        path = copy / ("index.txt" if damage == "cut index" else "paper.npy")
         data = path.read_bytes()
         path.unlink()
         path.write_bytes(b"" if damage == "empty array" else data[:-50])
