@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django_htmx",
     "axes",
+    "ninja",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
@@ -58,9 +59,10 @@ MIDDLEWARE = [
     "csp.middleware.CSPMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "recex.server.middleware.refuse_nul",
+    "recex.server.middleware.RefuseUnstorable",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "recex.server.middleware.guard_api",
     "recex.accounts.access.MembersOnlyMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
@@ -127,7 +129,7 @@ AUTHENTICATION_BACKENDS = [
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
-]
+] + [{"NAME": "recex.accounts.tokens.RevokeOnNewPassword"}]
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "profiles"
 LOGOUT_REDIRECT_URL = "home"
@@ -162,13 +164,30 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     }
 }
+SITE_URL = site_url("RECEX_SITE_URL")
 if env.switch("RECEX_HTTPS"):
     SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
-    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_SSL_HOST = urlsplit(SITE_URL).netloc if SITE_URL.startswith("https:") else None
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]  # Health checks do not come through the proxy.
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = env.switch("RECEX_HSTS_PRELOAD")
+    if not SECURE_HSTS_PRELOAD:
+        # Django suggests both. They bind the operator's other hosts for a year or more, so they are no safe default.
+        SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+
+# API
+
+API_RATE_PER_ADDRESS = env.whole_number("RECEX_API_RATE_PER_ADDRESS", 1200, 0, 10**9)
+API_RATE_PER_ACCOUNT = env.whole_number("RECEX_API_RATE_PER_ACCOUNT", 6000, 0, 10**9)
+CORS_ALLOWED_ORIGINS = env.origins("RECEX_CORS_ORIGINS")
+CORS_URLS_REGEX = "^/api/"
+CORS_EXPOSE_HEADERS = ["Retry-After"]
+if CORS_ALLOWED_ORIGINS:
+    MIDDLEWARE.insert(MIDDLEWARE.index("csp.middleware.CSPMiddleware"), "corsheaders.middleware.CorsMiddleware")
 
 # Mail
 
-SITE_URL = site_url("RECEX_SITE_URL")
 if SITE_URL:
     ALLOWED_HOSTS.append(split_domain_port(urlsplit(SITE_URL).netloc)[0])
 _MAIL = mail_server("RECEX_EMAIL_URL", SITE_URL)

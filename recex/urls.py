@@ -7,6 +7,7 @@ from recex.server.health import healthz
 admin.site.site_header = admin.site.site_title = "RecEx admin"
 
 urlpatterns = [
+    path("api/v1/", api.urls),
     path("", include("profiles.urls")),
     path("", include("profiles.sharing.urls")),
     path("", include("evaluation.urls")),
@@ -17,9 +18,9 @@ urlpatterns = [
     path("", include("similarity.clusters.urls")),
     path("", include("recex.catalog.urls")),
     path("", include("recex.accounts.urls")),
-    path("api/v1/", api.urls),
     path("healthz", healthz, name="healthz"),
     path("admin/", admin.site.urls),
 ]
 handler400 = "recex.server.errors.bad_request"
 handler404 = "recex.server.errors.not_found"
+handler500 = "recex.server.errors.server_error"

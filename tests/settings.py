@@ -20,6 +20,7 @@ from recex.settings import *  # noqa: E402, F403
 from recex.settings import DATABASES, HOME  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+API_RATE_PER_ADDRESS = API_RATE_PER_ACCOUNT = 10**9
 WHITENOISE_AUTOREFRESH = True
 if "sqlite" in DATABASES["default"]["ENGINE"]:
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}

@@ -12,6 +12,6 @@ def member(request: HttpRequest) -> User:
     return cast(User, request.user)
 
 
-def own_profile(request: HttpRequest, pk: int) -> Profile:
+def own_profile(request: HttpRequest, pk: int, *, lock: bool = False) -> Profile:
     """Somebody else's profile is as absent as one that does not exist."""
-    return get_object_or_404(Profile, pk=pk, owner=member(request))
+    return get_object_or_404(Profile.objects.select_for_update() if lock else Profile, pk=pk, owner=member(request))

@@ -7,6 +7,7 @@ from django.http import HttpRequest
 
 from recex.accounts.models import Policy, Role, User
 from recex.accounts.portability import MAX_MEGABYTES
+from recex.accounts.tokens import MAX_TOKENS
 
 PASSWORD_HELP = "At least 8 characters. Not a common password, only digits, or much like your name."
 
@@ -64,6 +65,21 @@ class ConfirmedForm(forms.Form):
 class EmailForm(ConfirmedForm):
     email = email_field()
     field_order = ["email", "password"]
+
+
+class TokenForm(ConfirmedForm):
+    prefix = "token"
+    name = forms.CharField(label="What it is for", max_length=80)
+    access = forms.ChoiceField(label="It may", choices=[("write", "Read and change"), ("read", "Only read")])
+    field_order = ["name", "access", "password"]
+
+    def clean_name(self) -> str:
+        names = cast(User, self.request.user).tokens.values_list("name", flat=True)
+        if self.cleaned_data["name"] in names:
+            raise forms.ValidationError("You already have a token of that name.")
+        if len(names) >= MAX_TOKENS:
+            raise forms.ValidationError(f"An account can have {MAX_TOKENS} tokens. Revoke one first.")
+        return self.cleaned_data["name"]
 
 
 class NewPasswordForm(PasswordChangeForm):

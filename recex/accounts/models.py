@@ -24,6 +24,9 @@ class User(AbstractUser):
     # The role short of admin, which is `is_superuser` so that `createsuperuser` makes one. Use `role`.
     duty = models.CharField(max_length=6, choices=Role.choices[:-1], default=Role.MEMBER, editable=False)
 
+    # Present only on an account that a token has signed in.
+    token_read_only: bool
+
     objects = AccountManager()  # type: ignore[misc]
 
     class Meta:
@@ -74,6 +77,20 @@ class ResetLink(models.Model):
 
     def __str__(self) -> str:
         return f"Reset link {self.pk}"
+
+
+class ApiToken(models.Model):
+    user = models.ForeignKey(User, models.CASCADE, related_name="tokens", db_index=False)
+    name = models.CharField(max_length=80)
+    digest = models.CharField(max_length=64, unique=True)
+    read_only = models.BooleanField(default=False)
+    made_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "name"], name="one_token_per_name")]
+
+    def __str__(self) -> str:
+        return f"Token {self.pk}"
 
 
 class Policy(models.Model):

@@ -1,26 +1,147 @@
+"""Films and people as the catalogue knows them."""
+
+import re
+from collections.abc import Collection, Sequence
 from typing import Annotated, Any
 
-from django.http import HttpRequest
-from ninja import Query, Router, Schema
-from pydantic import Field
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja import Query, Router
+from pydantic import BaseModel, Field
 
 from recex.catalog.cards import film_cards
+from recex.catalog.models import Country, Film, Genre, Person, Role
+from recex.catalog.queries import film_facts, film_keys, people_named, roles_of
 from recex.catalog.search import MAX_QUERY_LENGTH, search_films
+from recex.endpoints import Page, Paging, Results
+
+OUTSIDE_ID = re.compile(r"(imdb):(tt[0-9]{7,10})|(tmdb):([0-9]{1,10})")
 
 router = Router(tags=["films"])
 
 
-class Search(Schema):
-    q: Annotated[str, Field(max_length=MAX_QUERY_LENGTH)]
+class BriefFilm(BaseModel):
+    id: str
+    title: str
+    year: int | None
+    directors: list[str]
+
+
+class BriefPerson(BaseModel):
+    id: str
+    name: str
+
+
+class FullPerson(BriefPerson):
+    roles: list[Role]
+
+
+class FullFilm(BaseModel):
+    id: str
+    title: str
+    year: int | None
+    other_titles: list[str]
+    plot: str
+    runtime: int | None = Field(description="In minutes.")
+    poster_url: str
+    imdb_id: str | None
+    tmdb_id: int | None
+    genres: list[str]
+    countries: list[str]
+    directors: list[BriefPerson]
+    actors: list[BriefPerson]
+    writers: list[BriefPerson]
+
+
+class Search(BaseModel):
+    q: Annotated[str, Field(max_length=MAX_QUERY_LENGTH, description="A title or part of one, typos and all.")]
     n: Annotated[int, Field(ge=1, le=100)] = 20
 
 
-@router.get("/films")
-def films(request: HttpRequest, search: Query[Search]) -> dict[str, Any]:
-    """Search films by title."""
+class PeopleSearch(Paging):
+    q: Annotated[str, Field(max_length=MAX_QUERY_LENGTH, description="Part of a name.")] = ""
+
+
+def keys_by_any_id(ids: Collection[str]) -> dict[str, int]:
+    """`film_keys`, which here knows `imdb:tt0116282` and `tmdb:275` too."""
+    keys = film_keys(ids)
+    outside: dict[str, dict[str, str]] = {}
+    for one in ids:
+        if one not in keys and (match := OUTSIDE_ID.fullmatch(one)):
+            site, value = filter(None, match.groups())
+            outside.setdefault(f"{site}_id", {})[value] = one
+    for field, named in outside.items():
+        found = Film.objects.filter(**{f"{field}__in": list(named)}).values_list(field, "pk")
+        keys.update((named[str(value)], pk) for value, pk in found if str(value) in named)
+    return keys
+
+
+def no_film(film_id: str) -> Http404:
+    return Http404(f'No film has the id "{film_id}".')
+
+
+def film_or_404(film_id: str) -> Film:
+    if film := Film.objects.filter(pk__in=keys_by_any_id([film_id]).values()).first():
+        return film
+    raise no_film(film_id)
+
+
+def person_or_404(person_id: str) -> Person:
+    if person := Person.objects.filter(public_id=person_id).first():
+        return person
+    raise Http404(f'No person has the id "{person_id}".')
+
+
+def brief_films(pks: Sequence[int]) -> dict[int, dict[str, Any]]:
+    """By key, in the order given."""
     return {
-        "results": [
-            {"id": card.id, "title": card.title, "year": card.year, "directors": card.directors}
-            for card in film_cards(search_films(search.q, search.n))
-        ]
+        card.pk: {"id": card.id, "title": card.title, "year": card.year, "directors": card.directors}
+        for card in film_cards(pks)
     }
+
+
+def brief_people(people: Sequence[Person]) -> list[dict[str, str]]:
+    return [{"id": person.public_id, "name": person.name} for person in people]
+
+
+@router.get("/films", response=Results[BriefFilm])
+def search(request: HttpRequest, asked: Query[Search]) -> HttpResponse:
+    """Films by title, best fit first."""
+    # Ninja passes a response on as it is, without validating each result.
+    return JsonResponse({"results": list(brief_films(search_films(asked.q, asked.n)).values())})
+
+
+@router.get("/films/{film_id}", response=FullFilm)
+def get_film(request: HttpRequest, film_id: str) -> dict[str, Any]:
+    """By its id, an earlier id, `imdb:tt0116282` or `tmdb:275`."""
+    film = film_or_404(film_id)
+    facts = film_facts(film)
+    return {
+        **vars(film),
+        **{"id": film.public_id, "other_titles": film.other_titles.splitlines()},
+        **{name: [one.name for one in facts[name]] for name in ("genres", "countries")},
+        **{f"{role}s": brief_people(facts[f"{role}s"]) for role in Role.values},
+    }
+
+
+@router.get("/genres", response=Page[str])
+def list_genres(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    """The names that filters take."""
+    return paging.of(Genre.objects.values_list("name", flat=True))
+
+
+@router.get("/countries", response=Page[str])
+def list_countries(request: HttpRequest, paging: Query[Paging]) -> dict[str, Any]:
+    """The names that filters take."""
+    return paging.of(Country.objects.values_list("name", flat=True))
+
+
+@router.get("/people", response=Page[BriefPerson], tags=["people"])
+def list_people(request: HttpRequest, asked: Query[PeopleSearch]) -> dict[str, Any]:
+    """In the order of their names."""
+    return asked.of(people_named(Person.objects.order_by("name", "pk"), asked.q), brief_people)
+
+
+@router.get("/people/{person_id}", response=FullPerson, tags=["people"])
+def get_person(request: HttpRequest, person_id: str) -> dict[str, Any]:
+    person = person_or_404(person_id)
+    return {"id": person.public_id, "name": person.name, "roles": roles_of(person)}

@@ -3,10 +3,11 @@
 from collections.abc import Collection, Iterable
 from typing import Any, TypeVar
 
-from django.db.models import Exists, ManyToOneRel, Model, OuterRef, QuerySet
+from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q, QuerySet
 
 from recex.catalog.cards import film_cards
-from recex.catalog.models import Alias, Credit, Detail, Film, Role, SourceId
+from recex.catalog.models import Alias, Credit, Detail, Film, Person, Role, SourceId
+from recex.catalog.text import made_id, tidy
 from recex.db.reading import select
 
 M = TypeVar("M", bound=Model)
@@ -33,6 +34,16 @@ def unreferenced(rows: QuerySet[M], ignoring: Iterable[type[Model]] = ()) -> Que
             references = relation.field.model._base_manager.filter(**{relation.field.name: OuterRef("pk")})
             rows = rows.filter(~Exists(references))
     return rows
+
+
+def people_named(people: QuerySet[Person], text: str) -> QuerySet[Person]:
+    # Most ids are the folded name, which finds "Almodóvar" from "almodovar".
+    text = tidy(text)
+    return people.filter(Q(name__icontains=text) | Q(public_id__contains=made_id(text))) if text else people
+
+
+def roles_of(person: Person) -> list[str]:
+    return sorted(set(person.credits.values_list("role", flat=True)))
 
 
 def film_facts(film: Film) -> dict[str, Any]:

@@ -1,26 +1,103 @@
-"""`/api/v1`: the apps' routers under one error shape, `{"error": CAUSE}`."""
+"""`/api/v1`: the apps' routers under one error shape, `{"error": CAUSE}`, and the OpenAPI page."""
+
+import json
+from typing import Any
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse
-from ninja import NinjaAPI
+from django.http import Http404, HttpRequest, HttpResponse, RawPostDataException
+from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
+from ninja.openapi.schema import OpenAPISchema
+from ninja.operation import Operation
+from ninja.parser import Parser
 
-api = NinjaAPI(title="RecEx", version="1", urls_namespace="api", docs_url=None)
-api.add_router("", "recex.catalog.api.router")
-api.add_router("", "similarity.api.router")
+from recex.server.errors import api_error
+
+ROUTERS = [
+    "similarity.api.recommendations",
+    "recex.catalog.api",
+    "similarity.api.browsing",
+    "recex.accounts.api",
+    "profiles.api.profiles",
+    "profiles.api.films",
+]
+DESCRIPTION = """\
+Wherever a film's id is taken, `imdb:tt0116282` and `tmdb:275` work too.
+
+An endpoint with a closed lock needs a personal token from your account page. On this page, being signed in is enough.
+"""
+ERROR = {"title": "Error", "type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
+
+
+class StorableJson(Parser):
+    """Refuses what Python reads as JSON but a database cannot hold: NaN, half a surrogate pair, NUL."""
+
+    def parse_body(self, request: HttpRequest) -> dict[str, Any]:
+        data = super().parse_body(request)
+        if b"\\u0000" in json.dumps(data, ensure_ascii=False, allow_nan=False).encode().replace(b"\\\\", b""):
+            raise ValueError("it holds a NUL character")
+        return data
+
+
+class Docs(Swagger):
+    template = "api.html"
+
+
+class Api(NinjaAPI):
+    def get_openapi_operation_id(self, operation: Operation) -> str:
+        return operation.view_func.__name__
+
+    def get_openapi_schema(self, **options: Any) -> OpenAPISchema:
+        document = super().get_openapi_schema(**options)
+        document["components"]["schemas"]["Error"] = ERROR
+        content = {"application/json": {"schema": {"$ref": "#/components/schemas/Error"}}}
+        for operations in document["paths"].values():
+            for operation in operations.values():
+                operation["responses"]["default"] = {"description": "An error, with its cause", "content": content}
+        return document
+
+
+api = Api(
+    title="RecEx",
+    version="1",
+    description=DESCRIPTION,
+    urls_namespace="api",
+    parser=StorableJson(),
+    # The validator is a service on the internet, and the highlighter's colours fail on contrast.
+    docs=Docs({"validatorUrl": None, "syntaxHighlight": False, "defaultModelsExpandDepth": -1}),
+    openapi_extra={"security": [{}, {"Token": []}]},
+)
+for module in ROUTERS:
+    api.add_router("", f"{module}.router")
 
 
 @api.exception_handler(HttpError)
 def refuse(request: HttpRequest, error: HttpError) -> HttpResponse:
-    return api.create_response(request, {"error": error.message}, status=error.status_code)
+    # Ninja wraps the parser's failure.
+    return api_error(error.status_code, f"{error}: {error.__cause__}." if error.__cause__ else error.message)
+
+
+@api.exception_handler(Http404)
+def refuse_absent(request: HttpRequest, error: Http404) -> HttpResponse:
+    return api_error(404, str(error))
 
 
 @api.exception_handler(BadRequest)
 def refuse_request(request: HttpRequest, error: BadRequest) -> HttpResponse:
-    return api.create_response(request, {"error": str(error)}, status=400)
+    return api_error(400, str(error))
+
+
+@api.exception_handler(RawPostDataException)
+def refuse_form(request: HttpRequest, error: RawPostDataException) -> HttpResponse:
+    return api_error(400, "The body must be JSON.")
 
 
 @api.exception_handler(ValidationError)
 def refuse_parameters(request: HttpRequest, error: ValidationError) -> HttpResponse:
-    causes = [f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors]
-    return api.create_response(request, {"error": " ".join(causes)}, status=400)
+    causes = []
+    for problem in error.errors[:10]:
+        # A place is where the value came from, the argument that takes it, and the way into that argument.
+        place = problem["loc"]
+        name = ".".join(map(str, place[2:] if place[0] == "body" else place[-1:])) or "body"
+        causes.append(f"{name}: {problem['msg']}.")
+    return api_error(400, " ".join(causes))

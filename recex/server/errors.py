@@ -1,23 +1,50 @@
-"""Error pages that need more than a template."""
+"""Errors: pages that need more than a template, and under /api/ always `{"error": CAUSE}`."""
 
-from django.core.exceptions import BadRequest, DisallowedHost
+from django.conf import settings
+from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from django.views.defaults import page_not_found
+from django.views import defaults
+
+
+def is_api(request: HttpRequest) -> bool:
+    return request.path.startswith("/api/")
+
+
+def api_error(status: int, cause: str, headers: dict[str, str] | None = None) -> HttpResponse:
+    return JsonResponse({"error": cause}, status=status, headers=headers)
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"error": "There is no such endpoint."}, status=404)
-    return page_not_found(request, exception)
+    if is_api(request):
+        return api_error(404, "There is no such endpoint. /api/v1/docs lists them.")
+    return defaults.page_not_found(request, exception)
+
+
+def server_error(request: HttpRequest) -> HttpResponse:
+    if is_api(request):
+        return api_error(500, "The site failed to answer. Its log has the cause.")
+    return defaults.server_error(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    cause = _cause(exception)
+    if is_api(request):
+        return api_error(400, cause)
     if isinstance(exception, DisallowedHost):
         # Plain text, and no context: a refused host must be shown nothing of the site.
-        text = "This site does not answer to that host name. Its admin can add the name to RECEX_ALLOWED_HOSTS."
-        return HttpResponse(text, status=400, content_type="text/plain")
-    cause = str(exception) if isinstance(exception, BadRequest) else "The request cannot be read."
-    if request.path.startswith("/api/"):
-        return JsonResponse({"error": cause}, status=400)
+        return HttpResponse(cause, status=400, content_type="text/plain")
     return HttpResponse(render_to_string("400.html", {"cause": cause}), status=400)
+
+
+def _cause(exception: Exception) -> str:
+    match exception:
+        case BadRequest():
+            return str(exception)
+        case DisallowedHost():
+            return "This site does not answer to that host name. Its admin can add the name to RECEX_ALLOWED_HOSTS."
+        case TooManyFieldsSent():
+            return f"A request can have at most {settings.DATA_UPLOAD_MAX_NUMBER_FIELDS:,} parameters."
+        case RequestDataTooBig():
+            return f"A request can hold at most {settings.DATA_UPLOAD_MAX_MEMORY_SIZE:,} bytes, files aside."
+    return "The request cannot be read."

@@ -5,16 +5,17 @@ from typing import Any, cast
 from django.contrib import messages
 from django.contrib.auth import logout, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
+from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
 
-from recex.accounts import portability, services
+from recex.accounts import portability, services, tokens
 from recex.accounts.access import View
-from recex.accounts.forms import ConfirmedForm, EmailForm, LoadForm, NewPasswordForm
+from recex.accounts.forms import ConfirmedForm, EmailForm, LoadForm, NewPasswordForm, TokenForm
 from recex.accounts.models import User
 
 
@@ -46,9 +47,35 @@ def change_password(request: HttpRequest) -> HttpResponse:
         if not form.is_valid():
             return _page(request, password_form=form)
         user = form.save(commit=False)
+        if user.tokens.exists():
+            messages.info(request, "Your API tokens are revoked.")
         user.save(update_fields=["password"])
         update_session_auth_hash(request, user)
         messages.success(request, "Your password is changed, and your other devices are signed out.")
+    return redirect("account")
+
+
+@private
+def make_token(request: HttpRequest) -> HttpResponse:
+    if request.method != "POST":
+        return redirect("account")
+    form = TokenForm(request, request.POST)
+    if form.is_valid():
+        name, read_only = form.cleaned_data["name"], form.cleaned_data["access"] == "read"
+        try:
+            code = tokens.make_token(_user(request), name, read_only)
+            return render(request, "accounts/token.html", {"name": name, "read_only": read_only, "code": code})
+        except IntegrityError:  # The button was pressed twice.
+            form.add_error("name", "A token of that name has just been made. If you did not see it, revoke it.")
+    return _page(request, token_form=form)
+
+
+@private
+def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
+    if request.method == "POST":
+        token = get_object_or_404(_user(request).tokens, pk=pk)
+        token.delete()
+        messages.success(request, f"The token “{token.name}” is revoked.")
     return redirect("account")
 
 
@@ -95,8 +122,10 @@ def _page(request: HttpRequest, **refused: Any) -> HttpResponse:
         "email_form": EmailForm(request, initial={"email": _user(request).email}),
         "password_form": NewPasswordForm(request),
         "load_form": LoadForm(),
+        "token_form": TokenForm(request),
     }
-    return render(request, "accounts/account.html", forms | refused | {"refused": bool(refused)})
+    context = {"refused": bool(refused), "tokens": _user(request).tokens.order_by("pk")}
+    return render(request, "accounts/account.html", forms | refused | context)
 
 
 def _user(request: HttpRequest) -> User:

@@ -1,0 +1,43 @@
+import pytest
+from django.test import Client
+
+from recex.accounts.models import User
+from recex.accounts.tokens import make_token
+
+
+class Caller:
+    """A program: it sends JSON and perhaps a token, and has no cookies."""
+
+    def __init__(self, token=None, user=None):
+        self.token, self.user = token, user
+        self.client = Client(enforce_csrf_checks=True, headers={"Authorization": f"Bearer {token}"} if token else {})
+
+    def __call__(self, line, body=None, status=200):
+        method, path = line.split(" ", 1)
+        options = {} if body is None else {"data": body, "content_type": "application/json"}
+        reply = getattr(self.client, method.lower())(f"/api/v1{path}", **options)
+        assert reply.status_code == status, reply.text
+        if status >= 400:
+            assert list(reply.json()) == ["error"]
+            return reply.json()["error"]
+        return reply.json() if reply.content else None
+
+    def ids(self, path):
+        return [one["id"] for one in self(f"GET {path}")["results"]]
+
+
+def caller(role, read_only=False):
+    user = User(username=f"{role}-{User.objects.count()}")
+    user.role = role
+    user.save()
+    return Caller(make_token(user, "tests", read_only), user)
+
+
+@pytest.fixture
+def guest(db):
+    return Caller()
+
+
+@pytest.fixture
+def api(db):
+    return caller("member")

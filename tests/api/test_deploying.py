@@ -1,0 +1,49 @@
+"""The set-ups that the docs describe, on a real installation."""
+
+import re
+from contextlib import closing
+from http.client import HTTPConnection
+from pathlib import Path
+
+import pytest
+
+pytestmark = pytest.mark.no_database
+
+MANUAL = (Path(__file__).parents[2] / "docs" / "deploying.md").read_text()
+HTTPS = dict(re.findall(r"export (\w+)=(\S+)", MANUAL.split("\n## HTTPS\n")[1].split("\n## ")[0]))
+CHECK = ["check", "--deploy", "--fail-level", "WARNING"]
+PROXY = {"Host": "films.example.org", "X-Forwarded-Proto": "https"}
+
+
+def ask(site, path, headers, method="GET"):
+    """Redirects are not followed."""
+    with closing(HTTPConnection("127.0.0.1", site.port, timeout=30)) as connection:
+        connection.request(method, path, headers=headers)
+        with connection.getresponse() as reply:
+            return reply.status, reply.headers
+
+
+def test_the_deployment_check_is_clean(site):
+    assert "no issues (2 silenced)" in site.run(*CHECK, **HTTPS).stdout
+    assert "no issues (0 silenced)" in site.run(*CHECK, **HTTPS, RECEX_HSTS_PRELOAD="true").stdout
+
+
+def test_behind_a_proxy_with_an_allowed_origin(site):
+    site.env |= HTTPS | {"RECEX_CORS_ORIGINS": "https://WWW.example.org:443/, http://localhost:3000"}
+    site.serve("--no-worker")
+    status, headers = ask(site, "/sign-in", PROXY)
+    assert (status, headers["Strict-Transport-Security"]) == (200, "max-age=31536000")
+    assert "Secure" in headers["Set-Cookie"]
+    assert ask(site, "/setup/code", {})[1]["Location"] == "https://films.example.org/setup/code"
+    assert ask(site, "/healthz", {})[1]["Content-Type"] == "application/json"
+
+    ours = PROXY | {"Origin": "https://www.example.org"}
+    for path in ("/api/v1/genres", "/api/v1/me"):
+        _, headers = ask(site, path, ours)
+        assert headers["Access-Control-Allow-Origin"] == ours["Origin"]
+        assert "Access-Control-Allow-Credentials" not in headers
+    status, headers = ask(site, "/api/v1/me", ours | {"Access-Control-Request-Method": "GET"}, "OPTIONS")
+    assert status == 200
+    assert "authorization" in headers["Access-Control-Allow-Headers"]
+    for path, headers in (("/search", ours), ("/api/v1/genres", PROXY | {"Origin": "https://example.org"})):
+        assert "Access-Control-Allow-Origin" not in ask(site, path, headers)[1]
