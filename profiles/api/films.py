@@ -73,8 +73,8 @@ class SaveChoice(Paging):
 @router.get("/profiles/{int:profile_id}/grades", response=Page[Grade])
 def list_grades(request: HttpRequest, profile_id: int, asked: Query[GradeChoice]) -> dict[str, Any]:
     """Newest first."""
-    grades = own_profile(request, profile_id).grades.order_by("-pk")
-    return asked.of(grades.filter(value=MARKS[asked.grade]) if asked.grade else grades, _grades)
+    grades, mark = own_profile(request, profile_id).grades.order_by("-pk"), MARKS.get(asked.grade or "")
+    return asked.of(grades if mark is None else grades.filter(value=mark), _grades)
 
 
 @router.put("/profiles/{int:profile_id}/grades/{film_id}", response=Grade)

@@ -5,6 +5,8 @@ from typing import Any
 
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse, RawPostDataException
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_safe
 from ninja import NinjaAPI, Swagger
 from ninja.errors import HttpError, ValidationError
 from ninja.openapi.schema import OpenAPISchema
@@ -65,6 +67,7 @@ api = Api(
     parser=StorableJson(),
     # The validator is a service on the internet, and the highlighter's colours fail on contrast.
     docs=Docs({"validatorUrl": None, "syntaxHighlight": False, "defaultModelsExpandDepth": -1}),
+    docs_decorator=lambda view: csrf_exempt(require_safe(view)),
     openapi_extra={"security": [{}, {"Token": []}]},
 )
 for module in ROUTERS:

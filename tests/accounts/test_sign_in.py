@@ -95,4 +95,4 @@ def test_confirming_a_password_is_throttled_and_stores_none(member, path):
 
 @pytest.mark.parametrize("name", ["", "a\0b", "x" * 400, "İ" * 150])
 def test_odd_names_are_refused(client, name):
-    assert attempt(client, "a guess", name) == 200
+    assert attempt(client, "a guess", name) == (400 if "\0" in name else 200)

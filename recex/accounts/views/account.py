@@ -12,6 +12,7 @@ from django.utils import timezone
 from django.utils.http import content_disposition_header
 from django.views.decorators.cache import never_cache
 from django.views.decorators.debug import sensitive_post_parameters
+from django.views.decorators.http import require_POST
 
 from recex.accounts import portability, services, tokens
 from recex.accounts.access import View
@@ -71,11 +72,11 @@ def make_token(request: HttpRequest) -> HttpResponse:
 
 
 @private
+@require_POST
 def revoke_token(request: HttpRequest, pk: int) -> HttpResponse:
-    if request.method == "POST":
-        token = get_object_or_404(_user(request).tokens, pk=pk)
-        token.delete()
-        messages.success(request, f"The token “{token.name}” is revoked.")
+    token = get_object_or_404(_user(request).tokens, pk=pk)
+    token.delete()
+    messages.success(request, f"The token “{token.name}” is revoked.")
     return redirect("account")
 
 
