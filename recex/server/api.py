@@ -26,7 +26,8 @@ ROUTERS = [
 DESCRIPTION = """\
 Wherever a film's id is taken, `imdb:tt0116282` and `tmdb:275` work too.
 
-An endpoint with a closed lock needs a personal token from your account page. On this page, being signed in is enough.
+Films, people and recommendations are public, unless the site is closed to guests. The rest needs a personal token from
+your account page; on this page, being signed in is enough.
 """
 ERROR = {"title": "Error", "type": "object", "properties": {"error": {"type": "string"}}, "required": ["error"]}
 
@@ -60,13 +61,13 @@ class Api(NinjaAPI):
 
 
 api = Api(
-    title="RecEx",
+    title="RecEx API",
     version="1",
     description=DESCRIPTION,
     urls_namespace="api",
     parser=StorableJson(),
-    # The validator is a service on the internet, and the highlighter's colours fail on contrast.
-    docs=Docs({"validatorUrl": None, "syntaxHighlight": False, "defaultModelsExpandDepth": -1}),
+    # The validator is a service on the internet, and deep links are links inside buttons, which screen readers miss.
+    docs=Docs({"validatorUrl": None, "deepLinking": False, "defaultModelsExpandDepth": -1}),
     docs_decorator=lambda view: csrf_exempt(require_safe(view)),
     openapi_extra={"security": [{}, {"Token": []}]},
 )
