@@ -12,6 +12,8 @@ from ninja.security.base import AuthBase
 from ninja.utils import check_csrf
 from pydantic import BaseModel, ConfigDict, Field
 
+from recex.parsing import whole_number
+
 T = TypeVar("T")
 
 
@@ -21,9 +23,9 @@ class Token(AuthBase):
     openapi_type, openapi_scheme = "http", "bearer"
     openapi_description = "A personal token, made on the account page."
 
-    def __init__(self, allowed: Callable[[Any], bool] = lambda user: True) -> None:
+    def __init__(self, allowed: Callable[[Any], bool] = lambda user: True, most_bytes: int | None = None) -> None:
         super().__init__()
-        self.allowed = allowed
+        self.allowed, self.most_bytes = allowed, most_bytes
 
     def __call__(self, request: HttpRequest) -> Any:
         user = request.user
@@ -31,6 +33,9 @@ class Token(AuthBase):
             raise HttpError(401, "This needs a personal token, sent as `Authorization: Bearer TOKEN`.")
         if not self.allowed(user):
             raise HttpError(403, "Your role does not allow this.")
+        # Before the CSRF check, which reads the body.
+        if self.most_bytes and (whole_number(request.META, "CONTENT_LENGTH", 0) or 0) > self.most_bytes:
+            raise HttpError(413, f"A request to this endpoint can hold {self.most_bytes:,} bytes.")
         if not hasattr(user, "token_read_only") and check_csrf(request):
             raise HttpError(403, "A change made with the session's cookie needs the header X-CSRFToken.")
         return user
