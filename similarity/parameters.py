@@ -137,7 +137,7 @@ def _values(parameters: Parameters, name: str) -> list[str]:
 
 def _read_why(value: str) -> tuple[str, str]:
     film, _, aspect = value.rpartition(":")
-    if not film or aspect not in (names := [one.name for one in aspects()]):
+    if aspect not in (names := [one.name for one in aspects()]) or not film:
         raise BadRequest(f"why must be a film, a colon and one of: {', '.join(names)}.")
     return film, aspect
 

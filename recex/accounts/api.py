@@ -2,7 +2,7 @@ from typing import Any
 
 from django.http import HttpRequest
 from ninja import Router
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from recex.accounts.models import Role
 from recex.endpoints import Token
@@ -12,7 +12,8 @@ router = Router(tags=["account"], auth=Token())
 
 class Account(BaseModel):
     username: str
-    role: Role
+    # Not the enumeration itself, whose name in the document is taken by that of credits.
+    role: str = Field(json_schema_extra={"enum": [*Role.values]})
 
 
 @router.get("/me", response=Account)

@@ -117,6 +117,7 @@ def test_trec_runs(catalogue, tmp_path):
         ("like=fargo&dislike=fargo", 400),
         ("like=fargo&why=fargo:mood", 400),
         ("like=fargo&why=alien:stars", 400),
+        ("like=fargo&why=stars", 400),
         ("like=fargo&with_genre=Polka", 400),
         ("like=fargo&year_from=soon", 400),
         ("like=fargo&table=1,2", 400),
