@@ -216,5 +216,7 @@ LOGGING = {
         "django.request": {"level": "ERROR"},
         # The refused visitor's page says what to do; a traceback in the log would add nothing.
         "django.security.DisallowedHost": {"level": "CRITICAL"},
+        "django.security.TooManyFieldsSent": {"level": "CRITICAL"},
+        "django.security.RequestDataTooBig": {"level": "CRITICAL"},
     },
 }

@@ -10,7 +10,7 @@ import pytest
 from tests.site import Site, wait_for
 
 EXAMPLES = os.environ.get("RECEX_TEST_FUZZ_EXAMPLES")
-SHORT = ["--phases", "fuzzing", "--max-examples", "4", "--generation-deterministic"]
+SHORT = ["--phases", "fuzzing", "--max-examples", "8", "--generation-deterministic"]
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Random ids would meet nothing but 404.
 CONFIG = """
@@ -20,6 +20,13 @@ CONFIG = """
 "path.target_id" = "alien"
 "path.person_id" = "joel-coen"
 "path.profile_id" = {profile}
+"""
+# A longer address never reaches the site: the web server answers 414.
+HOOKS = """
+import schemathesis, urllib.parse
+@schemathesis.hook
+def filter_case(context, case):
+    return len(urllib.parse.urlencode(case.query or {}, doseq=True)) < 60_000
 """
 NEW_ACCOUNT = """
 from recex.accounts.models import User
@@ -49,10 +56,12 @@ def test_no_request_fails_or_breaks_the_schema(served, tmp_path, role):
         token, profile = served.python(NEW_ACCOUNT.format(role=role)).stdout.split()
         options += ["--header", f"Authorization: Bearer {token}"]
     (tmp_path / "schemathesis.toml").write_text(CONFIG.format(profile=profile))
+    (tmp_path / "hooks.py").write_text(HOOKS)
+    env = served.env | {"no_proxy": "*", "SCHEMATHESIS_HOOKS": "hooks"}
     # The others need the profile to stay.
     options += ["--exclude-operation-id", "delete_profile", "--checks", CHECKS, "--no-color"]
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{served.url}/api/v1/openapi.json", *options]
-    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=served.env | {"no_proxy": "*"})
+    result = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, env=env)
     print(result.stdout, result.stderr)
     assert result.returncode == 0
     assert "Traceback" not in served.log
