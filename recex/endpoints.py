@@ -6,11 +6,12 @@ from typing import Annotated, Any, Generic, TypeVar
 from django.core.exceptions import BadRequest
 from django.db.models import QuerySet
 from django.forms import BaseForm
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from ninja.errors import HttpError
 from ninja.security.base import AuthBase
 from ninja.utils import check_csrf
 from pydantic import BaseModel, ConfigDict, Field
+from pydantic_core import to_json
 
 from recex.parsing import whole_number
 
@@ -66,6 +67,11 @@ class Paging(BaseModel):
         count, start = rows.count(), (self.page - 1) * self.n
         results = list(show(list(rows[start : start + self.n]))) if start < count else []
         return {"results": results, "count": count, "page": self.page, "pages": -(-count // self.n)}
+
+
+def quick_results(results: list[dict[str, Any]]) -> HttpResponse:
+    """For the busiest endpoints. Ninja passes a response on without validating it, and `json` is slow at floats."""
+    return HttpResponse(to_json({"results": results}), content_type="application/json; charset=utf-8")
 
 
 def validated(form: BaseForm) -> dict[str, Any]:

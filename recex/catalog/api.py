@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Sequence
 from typing import Annotated, Any
 
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from ninja import Query, Router
 from pydantic import BaseModel, Field
 
@@ -12,7 +12,7 @@ from recex.catalog.cards import film_cards
 from recex.catalog.models import Country, Film, Genre, Person, Role
 from recex.catalog.queries import film_facts, film_keys, people_named, roles_of
 from recex.catalog.search import MAX_QUERY_LENGTH, search_films
-from recex.endpoints import Page, Paging, Results
+from recex.endpoints import Page, Paging, Results, quick_results
 
 OUTSIDE_ID = re.compile(r"(imdb):(tt[0-9]{7,10})|(tmdb):([0-9]{1,10})")
 
@@ -106,8 +106,7 @@ def brief_people(people: Sequence[Person]) -> list[dict[str, str]]:
 @router.get("/films", response=Results[BriefFilm])
 def search(request: HttpRequest, asked: Query[Search]) -> HttpResponse:
     """Films by title, best fit first."""
-    # Ninja passes a response on as it is, without validating each result.
-    return JsonResponse({"results": list(brief_films(search_films(asked.q, asked.n)).values())})
+    return quick_results(list(brief_films(search_films(asked.q, asked.n)).values()))
 
 
 @router.get("/films/{film_id}", response=FullFilm)

@@ -1,13 +1,13 @@
-"""Ranked films. These endpoints read their own parameters and write their own JSON, as pydantic would slow them."""
+"""Ranked films. Their parameters are read by the code that reads /explore's, and described in `options`."""
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import HttpRequest, HttpResponse
 from ninja import Router
 from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from recex.catalog.api import keys_by_any_id, no_film
-from recex.endpoints import Results
+from recex.endpoints import Results, quick_results
 from similarity.api.options import documented
 from similarity.parameters import Parameters, read_count, read_query
 from similarity.query import Query
@@ -31,7 +31,7 @@ def ranked(query: Query, parameters: Parameters) -> HttpResponse:
     count = read_count(parameters)
     if (found := recommend_if_ready(query, count) if query.likes else []) is None:
         raise HttpError(503, NOT_BUILT)
-    return JsonResponse({"results": [recommendation.as_json() for recommendation in found]})
+    return quick_results([recommendation.as_json() for recommendation in found])
 
 
 @router.get("/recommendations", response=Results[Recommendation], openapi_extra=documented())
