@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any, TypeVar
 
 from django.core.exceptions import BadRequest
+from django.http import QueryDict
 
 T = TypeVar("T")
 
@@ -27,3 +28,8 @@ def choice(parameters: Mapping[str, Any], name: str, options: Mapping[str, tuple
     if (chosen := parameters.get(name) or next(iter(options))) not in options:
         raise BadRequest(f"{name} must be one of: {', '.join(options)}.")
     return options[chosen][1], [(value, label, value == chosen) for value, (label, _) in options.items()]
+
+
+def refuse_nul(form: QueryDict) -> None:
+    if any("\0" in text for name, values in form.lists() for text in (name, *values)):
+        raise BadRequest("The form holds a NUL character.")

@@ -10,6 +10,7 @@ import pytest
 from axes.models import AccessAttempt, AccessFailureLog, AccessLog
 from django.apps import apps
 from django.contrib.contenttypes.models import ContentType
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
@@ -19,10 +20,11 @@ from evaluation.models import Run, Study
 from recex.accounts import resets, services
 from recex.accounts.models import Invitation, Policy, User
 from recex.accounts.tokens import make_token
-from recex.catalog.models import Film
-from recex.jobs.models import Job
+from recex.catalog.models import Film, Import
+from recex.catalog.uploads.models import Upload
+from recex.catalog.uploads.services import store
 from tests.conftest import signed_in
-from tests.helpers import key
+from tests.helpers import key, run_jobs
 
 # The member owns the things in the table, the stranger is another member, and the reviewer has joined a study.
 ROLES = ["guest", "reviewer", "member", "stranger", "editor", "staff", "admin"]
@@ -92,7 +94,8 @@ class World:
         reviewer = Client()
         reviewer.post(f"/review/join/{study.invitation}")
         self.cookies["reviewer"] = reviewer.cookies
-        Job.objects.create(name="a job")
+        store([SimpleUploadedFile("club.csv", b"title,year\nHeat,1995\nRonin,soon\n")], {})
+        run_jobs()
         AccessAttempt.objects.create(failures_since_start=1)
         AccessFailureLog.objects.create()
         AccessLog.objects.create()
@@ -110,6 +113,8 @@ class World:
             "seed": study.seeds.create(film="fargo", label="Fargo").pk,
             "other_seed": other_study.seeds.create(film="fargo", label="Fargo").pk,
             "run": Run.objects.create(study=study).pk,
+            "upload": Upload.objects.get().pk,
+            "import": Import.objects.get().pk,
             "film": key("fargo"),
             "film_type": ContentType.objects.get_for_model(Film).pk,
         }

@@ -11,6 +11,7 @@ from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from recex.catalog.formats.files import MB
+from recex.parsing import refuse_nul
 
 View = Callable[..., HttpResponse]
 
@@ -45,6 +46,7 @@ def upload_limit(limit: int) -> Callable[[View], View]:
             length = request.META.get("CONTENT_LENGTH", "")
             if str(length).isdecimal() and int(length) > limit + MB:
                 return render(request, "catalog/too_large.html", {"megabytes": limit // MB}, status=413)
+            refuse_nul(request.POST)
             return csrf_protect(view)(request, *args, **kwargs)
 
         return csrf_exempt(guarded)

@@ -22,6 +22,8 @@ ROUTERS = [
     "recex.accounts.api",
     "profiles.api.profiles",
     "profiles.api.films",
+    "similarity.curation.api",
+    "recex.catalog.uploads.api",
 ]
 DESCRIPTION = """\
 Wherever a film's id is taken, `imdb:tt0116282` and `tmdb:275` work too.

@@ -12,7 +12,7 @@ from django.utils.cache import add_never_cache_headers
 
 from recex.accounts.throttling import visitor_address
 from recex.accounts.tokens import token_holder
-from recex.parsing import LARGEST_KEY
+from recex.parsing import LARGEST_KEY, refuse_nul
 from recex.server.errors import api_error, is_api
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -36,12 +36,10 @@ class RefuseUnstorable:
     def process_view(self, request: HttpRequest, view: View, args: Any, kwargs: dict[str, Any]) -> None:
         if any(isinstance(value, int) and value > LARGEST_KEY for value in kwargs.values()):
             raise BadRequest("The address holds a number that is too large.")
-        # A view that takes large files is exempt so that it can refuse them unread. Its form checks the fields.
+        # A view that takes large files is exempt so that it can refuse them unread. It checks its fields afterwards.
         unread = getattr(view, "csrf_exempt", False) and request.content_type == "multipart/form-data"
-        if request.method != "POST" or unread:
-            return
-        if any("\0" in text for name, values in request.POST.lists() for text in (name, *values)):
-            raise BadRequest("The form holds a NUL character.")
+        if request.method == "POST" and not unread:
+            refuse_nul(request.POST)
 
 
 def guard_api(get_response: View) -> View:

@@ -18,8 +18,8 @@ def version(link: Link | None, last_edit: LinkEdit | None) -> str:
 
 
 @transaction.atomic
-def set_link(editor: Any, source: Film, target_id: int, kind: str, seen: str) -> None:
-    """Add or retype a link or, with no kind, remove it."""
+def set_link(editor: Any, source: Film, target_id: int, kind: str, seen: str | None) -> None:
+    """Add or retype a link or, with no kind, remove it. With no version `seen`, whatever is there gives way."""
     exclude_other_writers()
     target = Film.objects.filter(pk=target_id).first()
     if target is None or not Film.objects.filter(pk=source.pk).exists():
@@ -28,7 +28,7 @@ def set_link(editor: Any, source: Film, target_id: int, kind: str, seen: str) ->
         raise Refused("A film cannot link to itself.")
     pair = {"source": source, "target": target}
     link = Link.objects.filter(**pair).first()
-    if seen != version(link, LinkEdit.objects.filter(**pair).last()):
+    if seen not in (None, version(link, LinkEdit.objects.filter(**pair).last())):
         raise Refused(f"The link to {target} has changed since this page was loaded. It is shown here as it is now.")
     if kind:
         Link.objects.update_or_create(
