@@ -13,7 +13,7 @@ from ninja.utils import check_csrf
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic_core import to_json
 
-from recex.parsing import whole_number
+from recex.parsing import refuse_nul, whole_number
 
 T = TypeVar("T")
 
@@ -39,6 +39,7 @@ class Token(AuthBase):
             raise HttpError(413, f"A request to this endpoint can hold {self.most_bytes:,} bytes.")
         if not hasattr(user, "token_read_only") and check_csrf(request):
             raise HttpError(403, "A change made with the session's cookie needs the header X-CSRFToken.")
+        refuse_nul(request.POST)
         return user
 
 

@@ -20,7 +20,7 @@ from evaluation.models import Run, Study
 from recex.accounts import resets, services
 from recex.accounts.models import Invitation, Policy, User
 from recex.accounts.tokens import make_token
-from recex.catalog.models import Film, Import
+from recex.catalog.models import Film, Import, LinkEdit
 from recex.catalog.uploads.models import Upload
 from recex.catalog.uploads.services import store
 from tests.conftest import signed_in
@@ -96,6 +96,7 @@ class World:
         self.cookies["reviewer"] = reviewer.cookies
         store([SimpleUploadedFile("club.csv", b"title,year\nHeat,1995\nRonin,soon\n")], {})
         run_jobs()
+        LinkEdit.objects.create(source_id=key("fargo"), target_id=key("blood"))
         AccessAttempt.objects.create(failures_since_start=1)
         AccessFailureLog.objects.create()
         AccessLog.objects.create()
