@@ -71,6 +71,7 @@ class TokenForm(ConfirmedForm):
     prefix = "token"
     name = forms.CharField(label="What it is for", max_length=80)
     access = forms.ChoiceField(label="It may", choices=[("write", "Read and change"), ("read", "Only read")])
+    password = password_field("Confirm with your password")
     field_order = ["name", "access", "password"]
 
     def clean_name(self) -> str:

@@ -6,7 +6,7 @@ def test_a_member_makes_uses_and_revokes_a_token(member_page, starter_site):
     page = member_page
     page.goto("/account")
     page.get_by_label("What it is for").fill("My site")
-    page.locator("#tokens").get_by_label("Your password").fill(PASSWORD)
+    page.get_by_label("Confirm with your password").fill(PASSWORD)
     page.get_by_role("button", name="Make a token").click()
     header = {"Authorization": f"Bearer {page.locator('#link').inner_text()}"}
     check_page(page)
