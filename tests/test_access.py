@@ -23,6 +23,9 @@ from recex.accounts.tokens import make_token
 from recex.catalog.models import Film, Import, LinkEdit
 from recex.catalog.uploads.models import Upload
 from recex.catalog.uploads.services import store
+from similarity.clusters.corpus import Corpus
+from similarity.clusters.models import Study as ClusterStudy
+from similarity.store import current_space
 from tests.conftest import signed_in
 from tests.helpers import key, run_jobs
 
@@ -100,7 +103,9 @@ class World:
         AccessAttempt.objects.create(failures_since_start=1)
         AccessFailureLog.objects.create()
         AccessLog.objects.create()
+        corpus = Corpus.of_catalogue(current_space())
         return {
+            "cluster_study": ClusterStudy.objects.create(name="C", readers=1, groups=1, data=corpus.dump()).pk,
             "member": member.pk,
             "token": member.tokens.get().pk,
             "profile": profile.pk,
@@ -242,4 +247,4 @@ def test_no_page_fails_on_huge_parameters(world):
     names = ("n", "page", "p", "id", "profile", "against", "decade", "top", "clusters", "source__id__exact")
     query = "&".join(f"{name}={10**30}" for name in names)
     for role, call in world.allowed_calls("GET"):
-        assert world.send(role, "GET", call.address + "?&"["?" in call.address] + query).status_code < 500
+        assert world.send(role, "GET", f"{call.address}{'&' if '?' in call.address else '?'}{query}").status_code < 500

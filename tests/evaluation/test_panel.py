@@ -105,7 +105,8 @@ def test_limits_and_ended_phases_lose_no_saved_work(study, staff, monkeypatch):
     assert "Every pool is empty" in steer(staff, study, "pick").text
     assert "the seed itself" in ann.propose("Fargo").text
     assert "could be Solaris (1972)" in ann.propose("Solaris").text
-    assert "Give a title" in ann.propose(" \0").text
+    assert "Give a title" in ann.propose(" \x01").text
+    assert ann.propose("blood\0").status_code == 400
     assert "at most 2 films" in ann.propose("blood", "seven", "plan").text
     steer(staff, study, "pick")
     ann.pick("Seven (1995)")
