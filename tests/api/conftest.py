@@ -1,8 +1,12 @@
+from contextlib import contextmanager
+from pathlib import Path
+
 import pytest
 from django.test import Client
 
 from recex.accounts.models import User
 from recex.accounts.tokens import make_token
+from tests.site import Site
 
 
 class Caller:
@@ -41,3 +45,20 @@ def guest(db):
 @pytest.fixture
 def api(db):
     return caller("member")
+
+
+@pytest.fixture(scope="package")
+def installed(tmp_path_factory):
+    """A real installation of the small catalogue. It inherits no RECEX_ variable: no TMDB key and no mail server."""
+    with Site(tmp_path_factory.mktemp("api")) as site:
+        site.run("import", Path(__file__).parents[1] / "data" / "small")
+        yield site
+
+
+@contextmanager
+def serving(site, *arguments, **variables):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(site, "env", site.env | variables)
+        process = site.serve(*arguments)
+    yield site
+    site.interrupt(process)

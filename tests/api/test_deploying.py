@@ -7,6 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from tests.api.conftest import serving
+
 pytestmark = pytest.mark.no_database
 
 MANUAL = (Path(__file__).parents[2] / "docs" / "deploying.md").read_text()
@@ -23,14 +25,19 @@ def ask(site, path, headers, method="GET"):
             return reply.status, reply.headers
 
 
+@pytest.fixture(scope="module")
+def site(installed):
+    origins = "https://WWW.example.org:443/, http://localhost:3000"
+    with serving(installed, "--no-worker", **HTTPS, RECEX_CORS_ORIGINS=origins):
+        yield installed
+
+
 def test_the_deployment_check_is_clean(site):
     assert "no issues (2 silenced)" in site.run(*CHECK, **HTTPS).stdout
     assert "no issues (0 silenced)" in site.run(*CHECK, **HTTPS, RECEX_HSTS_PRELOAD="true").stdout
 
 
 def test_behind_a_proxy_with_an_allowed_origin(site):
-    site.env |= HTTPS | {"RECEX_CORS_ORIGINS": "https://WWW.example.org:443/, http://localhost:3000"}
-    site.serve("--no-worker")
     status, headers = ask(site, "/sign-in", PROXY)
     assert (status, headers["Strict-Transport-Security"]) == (200, "max-age=31536000")
     assert "Secure" in headers["Set-Cookie"]

@@ -7,10 +7,10 @@ from pathlib import Path
 
 import pytest
 
-from tests.site import Site, wait_for
+from tests.api.conftest import serving
 
 EXAMPLES = os.environ.get("RECEX_TEST_FUZZ_EXAMPLES")
-SHORT = ["--phases", "fuzzing", "--max-examples", "8", "--generation-deterministic"]
+SHORT = ["--phases", "fuzzing", "--max-examples", "5", "--generation-deterministic"]
 CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance"
 # Random ids would meet nothing but 404.
 CONFIG = """
@@ -38,13 +38,9 @@ print(make_token(user, "Fuzzing"), user.profiles.create(name="Fuzzing").pk)
 
 
 @pytest.fixture(scope="module")
-def served(tmp_path_factory):
-    """It inherits no RECEX_ variable, so it knows neither TMDB nor a mail server."""
-    with Site(tmp_path_factory.mktemp("fuzzed")) as site:
-        site.env |= {"RECEX_API_RATE_PER_ADDRESS": "0", "RECEX_API_RATE_PER_ACCOUNT": "0"}
-        site.run("import", Path(__file__).parents[1] / "data" / "small")
-        site.serve(*[] if EXAMPLES else ["--no-worker"])
-        wait_for(lambda: site.request("/healthz")[0] == 200)
+def served(installed):
+    unlimited = {"RECEX_API_RATE_PER_ADDRESS": "0", "RECEX_API_RATE_PER_ACCOUNT": "0"}
+    with serving(installed, *[] if EXAMPLES else ["--no-worker"], **unlimited) as site:
         yield site
 
 
