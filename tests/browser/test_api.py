@@ -1,5 +1,9 @@
+import pytest
+
 from tests.browser.conftest import check_page
 from tests.site import PASSWORD
+
+pytestmark = pytest.mark.browser
 
 
 def test_a_member_makes_uses_and_revokes_a_token(member_page, starter_site):
