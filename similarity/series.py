@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.sparse import csr_array
 from scipy.sparse.csgraph import connected_components
 
 from recex.catalog.text import ARTICLES, fold
-from similarity.engine.arrays import Array
+from similarity.engine.arrays import Array, Strings
 from similarity.engine.linear import has_row, row
 from similarity.engine.snapshot import Snapshot
 
@@ -83,7 +84,7 @@ def find_series(snapshot: Snapshot) -> Array:
             other
             for start in starts
             for other in by_stem.get(start, ())[:MOST_NAMESAKES]
-            if (years[other], other) < (years[film], film) and names[other] != name
+            if (years[other], len(names[other]), other) < (years[film], len(name), film) and names[other] != name
         ]
         found = [other for other in earlier if continues(film, other)]
         if not found and numbered[film]:
@@ -102,7 +103,7 @@ def _spin_offs(snapshot: Snapshot, series: Array, numbered: list[bool]) -> list[
     """Nobody needs to see these before going on: unnumbered, not the first, and far less seen than a later part."""
     grades = np.bincount(snapshot.grades.film, minlength=len(series))
     found = []
-    for parts in instalments(series, snapshot.years).values():
+    for parts in instalments(series, snapshot.years, snapshot.titles).values():
         most = np.maximum.accumulate(grades[parts[::-1]])[::-1]
         found += [
             film for at, film in enumerate(parts) if at and not numbered[film] and grades[film] < MINOR * most[at]
@@ -110,11 +111,13 @@ def _spin_offs(snapshot: Snapshot, series: Array, numbered: list[bool]) -> list[
     return found
 
 
-def instalments(series: Array, years: Array) -> dict[int, list[int]]:
-    """Each series' films in the order of release."""
-    films = np.flatnonzero(series >= 0)
+def instalments(series: Array, years: Array, titles: Sequence[str] | Strings) -> dict[int, list[int]]:
+    """Each series' films in the order of release. Within a year the shorter title leads, as "X" does "X 2"."""
+    films = sorted(
+        np.flatnonzero(series >= 0).tolist(), key=lambda film: (years[film], len(titles[film]), titles[film])
+    )
     found: dict[int, list[int]] = {}
-    for film in films[np.argsort(years[films], kind="stable")].tolist():
+    for film in films:
         found.setdefault(int(series[film]), []).append(film)
     return found
 

@@ -87,7 +87,7 @@ class Space:
 
     @cached_property
     def instalments(self) -> dict[int, list[int]]:
-        return instalments(self.series, self.years)
+        return instalments(self.series, self.years, self.titles)
 
     def positions(self, keys: Iterable[int]) -> Array:
         """Where films are, in the order given. One that is newer than the space is left out."""

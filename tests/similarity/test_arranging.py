@@ -34,6 +34,8 @@ FILMS = [
     ("Star Wars: The Force Awakens", 2015, 10, 0, 20),
     ("The Bourne Identity", 2002, 13, 0, 0),
     ("The Bourne Supremacy", 2004, 13, 0, 0),
+    ("Breakin' 2", 1984, 14, 0, 0),
+    ("Breakin'", 1984, 14, 0, 0),
     ("Richard", 1972, 11, 1, 0),
     ("Richard III", 1995, 12, 0, 0),
 ]
@@ -51,9 +53,11 @@ def test_series_are_found_by_title_and_people():
         grades=Grades(np.arange(len(graded)), graded, np.ones(len(graded), int)),
     )
     assert sorted(
-        [titles[film] for film in films] for films in instalments(find_series(snapshot), snapshot.years).values()
+        [titles[film] for film in films]
+        for films in instalments(find_series(snapshot), snapshot.years, titles).values()
     ) == [
         ["Alien", "Aliens"],
+        ["Breakin'", "Breakin' 2"],
         ["Rocky", "Rocky II", "Rocky IV"],
         ["Star Wars", "Star Wars: The Force Awakens"],
         ["The Bourne Identity", "The Bourne Supremacy"],
