@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 
 from profiles.history.models import Entry, History, Status
 from profiles.models import Mark
-from recex.catalog.importing.changes import OUTSIDE_IDS
 from recex.catalog.importing.lookup import FilmIndex
 
 _BARE_YEAR = re.compile(r"(.+) ([0-9]{4})")
@@ -21,23 +20,11 @@ def match_entries(entries: Iterable[Entry], index: FilmIndex) -> None:
 
 def candidates(entry: Entry, index: FilmIndex) -> tuple[list[int], bool]:
     """The films that it could be, and whether it surely is the first."""
-
-    def allowed(pk: int, exact: bool) -> bool:
-        film = index.films[pk]
-        unreleased = entry.year and not film["year"] and film["imdb_id"]
-        return all(index.outside_agreement(entry, pk)[:1]) and not unreleased
-
-    for column in OUTSIDE_IDS:
-        pk = index.by_outside_id.get((column, getattr(entry, column)))
-        if pk and (column == "imdb_id" or all(index.outside_agreement(entry, pk)[:1])):
-            return [pk], True
-    titles, year = [title for title in (entry.title, entry.other_title) if title], entry.year
-    found = index.titled(titles, year, allowed, any_year=True)
+    found, sure = index.candidates(entry, [title for title in (entry.title, entry.other_title) if title], entry.year)
     # "Blade Runner 2049" is a title, and "Fargo 1996" is not.
-    if not found and not year and (match := _BARE_YEAR.fullmatch(entry.title)):
-        titles, year = [match[1]], int(match[2])
-        found = index.titled(titles, year, allowed)
-    return found, len(found) == 1 and not (year and index.fits_weakly(titles, year, found[0]))
+    if not found and not entry.year and (match := _BARE_YEAR.fullmatch(entry.title)):
+        return index.candidates(entry, [match[1]], int(match[2]))
+    return found, sure
 
 
 def grade_of(entries: Sequence[Entry], history: History) -> Mark | None:

@@ -1,11 +1,13 @@
 """Naming a film so that another site can find it, where the same public id may mean another film or none."""
 
-from collections.abc import Sequence
-from typing import Annotated, Any
+from collections.abc import Iterator, Sequence
+from typing import Annotated
 
+from django.db.models import QuerySet
 from pydantic import BaseModel, Field
 
-from recex.catalog.models import Film
+from recex.catalog.importing.lookup import FilmIndex
+from recex.catalog.models import Film, SourceId
 from recex.catalog.queries import film_keys
 from recex.catalog.search import films_titled
 from recex.catalog.validators import MAX_NUMBER, TITLE_LENGTH
@@ -29,28 +31,19 @@ def find_films(references: Sequence[FilmReference]) -> list[int | None]:
     return [key for batch in batches(references, 2000) for key in _find(batch)]
 
 
-def _find(references: Sequence[FilmReference]) -> list[int | None]:
-    outside: dict[str, dict[Any, int]] = {
-        name: dict(
-            Film.objects.filter(**{f"{name}__in": {getattr(one, name) for one in references}}).values_list(name, "pk")
-        )
-        for name in OUTSIDE_IDS
-    }
-    found = [
-        next((key for name in OUTSIDE_IDS if (key := outside[name].get(getattr(one, name)))), None)
-        for one in references
-    ]
-    rest = [at for at, key in enumerate(found) if key is None]
-    by_id = film_keys([references[at].id for at in rest])
-    titled = dict(zip(rest, films_titled([references[at].title for at in rest]), strict=True))
-    films = Film.objects.only("year", *OUTSIDE_IDS).in_bulk({key for keys in titled.values() for key in keys})
-    for at, keys in titled.items():
-        one = references[at]
-        fitting = [
-            key
-            for key in keys & films.keys()
-            if films[key].year == one.year
-            and not any(getattr(one, name) and getattr(films[key], name) for name in OUTSIDE_IDS)
-        ]
-        found[at] = fitting[0] if len(fitting) == 1 else by_id[one.id] if by_id.get(one.id) in fitting else None
-    return found
+def _find(references: Sequence[FilmReference]) -> Iterator[int | None]:
+    index, by_id = FilmIndex(among=_shortlist(references)), film_keys([one.id for one in references])
+    for one in references:
+        found, sure = index.candidates(one, [one.title], one.year)
+        yield found[0] if sure else by_id[one.id] if by_id.get(one.id) in found else None
+
+
+def _shortlist(references: Sequence[FilmReference]) -> QuerySet[Film]:
+    """The films that share a title or an outside id with any of them, so that a few saves need no whole index."""
+    keys = set[int]().union(*films_titled([one.title for one in references]))
+    for name in OUTSIDE_IDS:
+        values = {getattr(one, name) for one in references} - {None}
+        keys.update(Film.objects.filter(**{f"{name}__in": values}).values_list("pk", flat=True))
+        merged = SourceId.objects.filter(source=name, key__in=set(map(str, values)), film__isnull=False)
+        keys.update(merged.values_list("film_id", flat=True))
+    return Film.objects.filter(pk__in=keys)

@@ -1,8 +1,10 @@
-"""Films by outside id and by folded title and year. Catalogue imports and members' histories both match through it."""
+"""Films by outside id and by folded title and year. Imports, histories and members' data all match through it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
+
+from django.db.models import QuerySet
 
 from recex.catalog.importing.changes import OUTSIDE_IDS
 from recex.catalog.models import Film, SourceId
@@ -21,15 +23,16 @@ def title_key(title: str) -> str:
 
 
 class FilmIndex:
-    def __init__(self, fields: Sequence[str] = NAMING) -> None:
+    def __init__(self, fields: Sequence[str] = NAMING, among: QuerySet[Film] | None = None) -> None:
+        among = Film.objects.all() if among is None else among
         self.films: dict[int, Values] = {}
         self.by_outside_id: dict[tuple[str, Any], int] = {}
         self._by_title: dict[str, set[int]] = defaultdict(set)
         # A merged film's outside ids go on meaning the film that took its place.
-        merged = SourceId.objects.filter(source__in=OUTSIDE_IDS, film__isnull=False)
+        merged = SourceId.objects.filter(source__in=OUTSIDE_IDS, film__in=among)
         for column, key, pk in merged.values_list("source", "key", "film_id"):
             self.by_outside_id[column, int(key) if key.isdigit() else key] = pk
-        for pk, *values in raw_rows(Film.objects.values_list("pk", *fields)):
+        for pk, *values in raw_rows(among.values_list("pk", *fields)):
             self.remember(pk, dict(zip(fields, values, strict=True)))
 
     def remember(self, pk: int, values: Values) -> None:
@@ -42,8 +45,22 @@ class FilmIndex:
 
     def outside_agreement(self, row: object, pk: int) -> list[bool]:
         """For each kind of outside id that both the row and the film have, whether it is the same."""
-        pairs = ((getattr(row, column), self.films[pk][column]) for column in OUTSIDE_IDS)
+        pairs = ((getattr(row, column, None), self.films[pk][column]) for column in OUTSIDE_IDS)
         return [ours == theirs for ours, theirs in pairs if ours and theirs]
+
+    def candidates(self, row: object, titles: Sequence[str], year: int | None) -> tuple[list[int], bool]:
+        """The films that a row with these titles and its outside ids could be, and whether it surely is the first."""
+
+        def allowed(pk: int, exact: bool) -> bool:
+            unreleased = year and not self.films[pk]["year"] and self.films[pk]["imdb_id"]
+            return all(self.outside_agreement(row, pk)[:1]) and not unreleased
+
+        for column in OUTSIDE_IDS:
+            pk = self.by_outside_id.get((column, getattr(row, column, None)))
+            if pk and (column == "imdb_id" or all(self.outside_agreement(row, pk)[:1])):
+                return [pk], True
+        found = self.titled(titles, year, allowed, any_year=True)
+        return found, len(found) == 1 and not (year and self.fits_weakly(titles, year, found[0]))
 
     def named(self, titles: Iterable[str]) -> set[int]:
         return {pk for title in titles for pk in self._by_title.get(title_key(title), ())}
