@@ -7,6 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
+from profiles.history.lines import read_line
 from profiles.history.models import Entry, Status
 from recex.catalog.formats import cells, files
 from recex.catalog.formats.cells import BadCell, BadRow, Row, read_cell
@@ -16,7 +17,7 @@ from recex.catalog.formats.files import InputFile
 from recex.catalog.formats.movielens import split_title
 from recex.catalog.formats.records import Empty, Unreadable, scale_of
 from recex.catalog.formats.table import Table
-from recex.catalog.text import fold_title, tidy
+from recex.catalog.text import fold_title
 
 T = TypeVar("T")
 
@@ -54,8 +55,7 @@ _NAMES = {
     "liked": r"like[ds]|favou?rite|\Afilms( ?\(\d+\))?\.",
     "seen": r"watched|seen|history|diary|check.?ins",
 }
-_BULLET = re.compile(r"\A(?:\d{1,4}[.)]|[-*•–]) +")
-_YEAR_LAST = re.compile(r"(.+?)(?: ?[(\[](\d{4})[)\]]|(?:[,;]| [-–]) ?(\d{4}))")
+_OUT_OF = re.compile(r"(?:/ ?([1-9][0-9]{0,2})|%) *\Z")
 
 
 class NeedsMeaning(Unreadable):
@@ -97,20 +97,17 @@ class Reading:
             elif several:
                 continue
             elif is_text or (len(table.headings) == 1 and file.base.endswith(".csv")):
-                self._read_lines(file, table.header_row if known else 0)
+                # Further down a list, "Film" is a title and no header.
+                self._read_lines(file, skip=int(known == table.header_row == 1))
             else:
                 raise Unreadable(f'{file.name} has no column of titles. It needs one called "Title" or "Name".')
 
     def _read_lines(self, file: InputFile, skip: int) -> None:
         for number, line in enumerate(file.lines(), 1):
-            text = _BULLET.sub("", tidy(line.replace("\t", ", ") if line.strip() else "")).rstrip(", ")
-            text = text[1:-1] if len(text) > 2 and text[0] == text[-1] == '"' else text
-            if text and number > skip:
-                link = re.search(r"\btt[0-9]{7,10}\b", text)
-                row = {"title": text, "imdb_id": link[0] if link else ""}
-                if (match := _YEAR_LAST.fullmatch(text[:600])) and cells.is_year(int(match[2] or match[3])):
-                    row |= {"title": match[1], "year": match[2] or match[3]}
-                self._take(f"{file.name}, line {number}", row, None, self.meaning or "liked", "")
+            if number > skip and (row := read_line(line)):
+                scale = _scale_in(row["rating"])
+                meaning = self.meaning or ("seen" if scale else "liked")
+                self._take(f"{file.name}, line {number}", row, scale, meaning, "")
 
     def _read_table(self, table: Table, file: InputFile, several: bool) -> None:
         fields, rows = _COLUMNS.assign(table.headings, {}), list[tuple[int, Row]]()
@@ -131,8 +128,14 @@ class Reading:
             seen = addresses[values.get("title", ""), values.get("year", "")]
             is_diary = "watcheddate" in table.keys
             namesake = 0 if is_diary else seen.setdefault(values.get("letterboxd_uri", ""), len(seen))
+            own_scale = "rating10" not in values and _scale_in(values.get("rating", ""))
             self._take(
-                f"{table.name}, row {number}", values, scale, meaning, f"/{namesake}" * bool(namesake), file.base
+                f"{table.name}, row {number}",
+                values,
+                own_scale or scale,
+                meaning,
+                f"/{namesake}" * bool(namesake),
+                file.base,
             )
 
     def _take(self, place: str, row: Row, scale: int | None, meaning: str, suffix: str, name: str = "") -> None:
@@ -143,7 +146,7 @@ class Reading:
         except BadRow as error:
             self.problems.append(f"{place}: {error}")
             return
-        self.scale = scale if entry.rating is not None and scale else self.scale
+        self.scale = scale if entry.rating is not None and scale in (5, 10, 100) else self.scale
         entry.key += suffix
         combine(self.entries.setdefault(entry.key, entry), entry, is_latest=name == "ratings.csv")
 
@@ -180,14 +183,23 @@ def _meaning(file: InputFile, fields: list[str]) -> str:
 
 def _scale(table: Table, fields: list[str], rows: list[Row]) -> int:
     best = max((_quietly(_rating, row.get("rating", "")) or 0 for row in rows), default=0)
-    out_of_ten = {"const", "rating10"}.intersection(fields) or {"ratedat", "score"}.intersection(table.keys)
+    out_of_ten = {"const", "rating10"}.intersection(fields) or {"ratedat", "score", "minireview"}.intersection(
+        table.keys
+    )
     if "letterboxd_uri" in fields or "const" in fields:
         return 10 if out_of_ten else 5  # One mistyped rating must not rescale the rest.
     return max(scale_of(best), 10 if out_of_ten else 5)
 
 
+def _scale_in(cell: str) -> int | None:
+    """The scale that a rating itself names, as "4/10", "80%" and "★★★" do."""
+    if match := _OUT_OF.search(cell):
+        return int(match[1] or 100)
+    return 5 if "★" in cell else None
+
+
 def _rating(cell: str) -> float | None:
-    return cell.count("★") + cell.count("½") / 2 or cells.rating(re.sub(r"/ ?[0-9]+ *\Z", "", cell))
+    return cell.count("★") + cell.count("½") / 2 or cells.rating(_OUT_OF.sub("", cell))
 
 
 def _quietly(parse: Callable[[str], T | None], cell: str) -> T | None:

@@ -66,6 +66,13 @@ EXPORTS = {
         "1. Heat\n\n- ran, 1985\nDune 1984\nDune (2021)\nDune\n",
         ["heat like", "ran like", "dune84 like", "dune21 like", "ambiguous like"],
     ),
+    "film-called-film.txt": ("Heat\nFilm\nRan\n", ["heat like", "unknown like", "ran like"]),
+    "rated.txt": (
+        "- [x] Heat (1995) - 3/10\nRan 3/5\nFahrenheit 9/11\n",
+        ["heat dislike", "ran seen", "unknown like"],
+    ),
+    "own-scale.csv": ("Title,Rating\nHeat,4/10\nRan,80%\n", ["heat dislike", "ran like"]),
+    "criticker-low.csv": ("Rating, Film Name, Year, Mini Review\n4,Ran,1985,\n", ["ran dislike"]),
     "letterboxd.zip": (
         zipped(
             {
