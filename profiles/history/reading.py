@@ -49,6 +49,7 @@ _COLUMNS = Vocabulary(
 # Parts of a whole export that are no part of a history.
 _PASSED_OVER = re.compile(
     r"/(deleted|orphaned|lists)/|/likes/(reviews|lists)|/(lists-(list|fav)-|hidden|collection|comments|notes)[^/]*\Z"
+    r"|/(user-|network-|likes-|lists-(lists|collab)|watched-playback)[^/]*\.json\Z"
 )
 _NAMES = {
     "saved": r"watch.?list|wish.?list",

@@ -73,6 +73,17 @@ EXPORTS = {
     ),
     "own-scale.csv": ("Title,Rating\nHeat,4/10\nRan,80%\n", ["heat dislike", "ran like"]),
     "criticker-low.csv": ("Rating, Film Name, Year, Mini Review\n4,Ran,1985,\n", ["ran dislike"]),
+    "trakt.zip": (
+        zipped(
+            {
+                "ratings-movies.json": json.dumps([{"rated_at": "2024", "rating": 9, "movie": HEAT}]),
+                "lists-lists.json": json.dumps([{"name": "Dune", "type": "personal"}]),
+                "user-profile.json": json.dumps({"username": "me", "name": "Ran"}),
+                "watched-playback.json": json.dumps([{"progress": 2, "type": "movie", "movie": RAN}]),
+            }
+        ),
+        ["heat like"],
+    ),
     "letterboxd.zip": (
         zipped(
             {
