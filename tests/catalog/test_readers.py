@@ -259,3 +259,13 @@ def test_a_damaged_file_is_read_or_refused_but_never_crashes(name, at, length, d
     for film in read_everything(name, data[:at] + damage + data[at + length :]):
         assert film.title.encode() and "\0" not in film.title
         assert film.year is None or cells.is_year(film.year)
+
+
+@pytest.mark.parametrize("cell", ["not dated", "19th century", "s.a.", "unbekannt", "1930er", "1930’s"])
+def test_more_ways_to_give_no_year(cell):
+    assert cells.year(cell) is None
+
+
+@pytest.mark.parametrize("cell", ["1 hr 59 min", "PT1H59M", "01:59:00", "119'", "1 hour 59 minutes"])
+def test_runtimes_as_archives_write_them(cell):
+    assert cells.runtime(cell) == 119

@@ -20,18 +20,21 @@ BLANKS = frozenset({"", "-", "–", "—", "?", "\\n", "n/a", "#n/a", "na", "n.d
 _GROUPED = re.compile(r"([+-]?[1-9]\d{0,2}([,. '’])\d{3}(?:\2\d{3})*)((?!\2)[.,]\d+)?")
 _DECIMAL = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?", re.IGNORECASE)
 _ONE_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
-_A_YEAR = re.compile(r"(?<![0-9])(?:1[89]|2[01])[0-9]{2}(?![0-9]|'?s)")
+_A_YEAR = re.compile(r"(?<![0-9])(?:1[89]|2[01])[0-9]{2}(?![0-9]|['’]?s|er)")
 _NO_YEAR = re.compile(
-    r"\W*(?:(?:ca?\.? ?|circa |early |mid[ -]|late )?(?:\d{3}0'?s|\d{2,3}[-?xu_]{1,2})|0|[ns]\W*d|o\W*j|tb[acd]|undated"
-    r"|no date|not known|(?:date |year )?unknown|unk)?\W*"
+    r"\W*(?:(?:ca?\.? ?|circa |early |mid[ -]|late )?(?:\d{3}0(?:['’]?s|er)|\d{2,3}[-?xu_]{1,2})|0|[ns]\W*d|o\W*j|tb[acd]|undated"
+    r"|no date|not (?:known|dated|recorded|stated)|(?:date |year )?(?:unknown|uncertain)|unk|various|unreleased|s\W*[af]"
+    r"|unbekannt|ohne jahr|inconnue?|sans date|sin fecha|senza data|(?:early |mid[ -]|late )?\d\d(?:th|st)[ -]c[a-z]*)?\W*"
 )
 _SERIES = re.compile(
     r"s[eé]rie|serial|seri[aá]l|epis[oó]d|épisode|folge|aflevering|odcinek|season|show\b|podcast|game|spiel\b|jeu|gioco"
     r"|juego|jogo|сериал|эпизод|सीरीज|एपिसोड"
 )
 _GENRES = {"Sci-Fi": "Science Fiction", "Children": "Family", "Children's": "Family", "Film-Noir": "Film Noir"}
-_MINUTES = re.compile(r"(.+?) ?(?:m|min|mins|minutes)\.?", re.IGNORECASE)
-_HOURS = re.compile(r"(\d{1,3}) ?h(?: ?(\d\d?))?", re.ASCII | re.IGNORECASE)
+_MINUTES = re.compile(r"(.+?) ?(?:m|min|mins|minutes|minuten|['’′])\.?", re.IGNORECASE)
+_HOURS = re.compile(r"(\d{1,3}) ?(?:h|hrs?\.?|hours?)(?: ?(\d\d?))?", re.ASCII | re.IGNORECASE)
+# Hours, minutes and seconds. With one colon it could be either pair.
+_CLOCK = re.compile(r"(0?\d):([0-5]\d):[0-5]\d", re.ASCII)
 _IMDB = re.compile(r"(?:(?:https?://)?(?:\w+\.)?imdb\.com/title/)?(?:tt)?(\d{1,10})(?:\.0|/\S*)?", re.ASCII)
 
 
@@ -129,9 +132,9 @@ def is_year(number: int) -> bool:
 
 @optional
 def runtime(cell: str) -> int | None:
-    if match := _MINUTES.fullmatch(cell):
+    if match := _MINUTES.fullmatch(cell := cell.removeprefix("PT")):
         cell = match[1]
-    if match := _HOURS.fullmatch(cell):
+    if match := _HOURS.fullmatch(cell) or _CLOCK.fullmatch(cell):
         cell = str(int(match[1]) * 60 + int(match[2] or 0))
     return _whole(cell, 0, valid.MAX_RUNTIME) or None  # Film databases write 0 for "unknown".
 
