@@ -269,3 +269,8 @@ def test_more_ways_to_give_no_year(cell):
 @pytest.mark.parametrize("cell", ["1 hr 59 min", "PT1H59M", "01:59:00", "119'", "1 hour 59 minutes"])
 def test_runtimes_as_archives_write_them(cell):
     assert cells.runtime(cell) == 119
+
+
+def test_a_column_of_imdbs_ratings_gives_no_ids():
+    assert [film.imdb_id for film in films({"a.csv": "Title,IMDb\nRan,8.0\nHeat,8.3\n"})] == [None, None]
+    assert [film.imdb_id for film in films({"a.csv": "Title,IMDb\nRan,89881\n"})] == ["tt0089881"]

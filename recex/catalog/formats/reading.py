@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import PurePath
 
 from recex.catalog.formats import imdb, movielens
@@ -17,6 +18,7 @@ from recex.console import OnProgress, no_progress
 
 # Parts of the published data sets that hold nothing for a catalogue.
 _UNUSED = re.compile(r"(tags|genome-\w+)\.csv|(tags|users)\.dat|title\.(akas|episode)\.tsv")
+_SCORE = re.compile(r"[0-9]{1,2}(?:[.,][0-9]+)?(?: ?/ ?10| ?%)?")
 
 
 @dataclass
@@ -79,6 +81,9 @@ class Reader:
 
     def _assign(self, table: Table) -> str | None:
         subject, table.fields = classify(table.headings, self.mapping)
+        for at, key in enumerate(table.keys):
+            if key in ("imdb", "tmdb") and key not in self.mapping and _holds_scores(table, at):
+                table.fields[at] = ""
         if self.keep_columns and subject == "films":
             table.fields = [
                 one or (KEEP if name else "") for one, name in zip(table.fields, table.headings, strict=True)
@@ -101,6 +106,12 @@ class Reader:
             yield read_grades(table)
         else:
             yield from (read_films if subject == "films" else read_links)(table, self.progress)
+
+
+def _holds_scores(table: Table, column: int) -> bool:
+    """A column called just "IMDb" holds that site's rating as often as its id."""
+    values = [row[column].strip() for _, row in islice(table.rows(), 200) if not isinstance(row, str)]
+    return 2 * sum(bool(_SCORE.fullmatch(value)) for value in values) > sum(map(bool, values))
 
 
 def source_name(names: Iterable[str]) -> str:

@@ -110,6 +110,7 @@ def _columns(reader: Reader) -> list[dict[str, Any]]:
     columns: dict[str, dict[str, Any]] = {}
     for table in reader.mappable:
         subject, fields = classify(table.headings, reader.mapping)
+        fields = [field if read else "" for field, read in zip(fields, table.fields or fields, strict=True)]
         choices = VOCABULARIES[subject].fields if subject else None
         try:
             rows = [row for _, row in islice(table.rows(), 20) if not isinstance(row, str)]
