@@ -274,3 +274,10 @@ def test_runtimes_as_archives_write_them(cell):
 def test_a_column_of_imdbs_ratings_gives_no_ids():
     assert [film.imdb_id for film in films({"a.csv": "Title,IMDb\nRan,8.0\nHeat,8.3\n"})] == [None, None]
     assert [film.imdb_id for film in films({"a.csv": "Title,IMDb\nRan,89881\n"})] == ["tt0089881"]
+
+
+def test_notes_about_the_data_are_no_films():
+    book = workbook(**{"Read me": [["Title", "Our holdings"], ["Compiled by", "The archive"]], "Films": GRID})
+    package = zipped({"a.csv": delimited(GRID), "datapackage.json": '{"title": "Our holdings"}'})
+    for given in ({"a.xlsx": book}, {"a.zip": package}):
+        assert [film.title for film in films(given)] == ["Léon", "Paris, Texas"]

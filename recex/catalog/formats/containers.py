@@ -23,6 +23,7 @@ MAX_DEPTH = 8
 
 _JSON_START = re.compile(r'\s*(\[\s*\{|\{\s*")')
 _FILLED_CELL = re.compile(rb'<(?:\w+:)?c [^<>]*?r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>')
+_NOTES = re.compile(r"(?i)read.?me|notes?|about|info(rmation)?|cover|instructions|legend|key|metadata|data dictionary")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -67,7 +68,10 @@ def _sheets(file: InputFile, recognise: Recognise) -> list[Table]:
         find_table(file.name + f" ({name})" * (len(grids) > 1), [partial(_texts, grid)], recognise)
         for name, grid in grids.items()
     ]
-    return _recognised(file, tables, recognise)
+    # A sheet of notes may well have a cell that says "Title".
+    data_sheets = [table for name, table in zip(grids, tables, strict=True) if not _NOTES.fullmatch(name.strip())]
+    has_data = any(recognise(table.headings) for table in data_sheets)
+    return _recognised(file, data_sheets if has_data else tables, recognise)
 
 
 def _check_workbook(file: InputFile, data: bytes) -> None:

@@ -31,6 +31,7 @@ MAX_FILES = 2000
 WORKBOOKS = (".xlsx", ".xlsm", ".xls", ".ods")
 JSON = (".json", ".jsonl", ".ndjson")
 SUFFIXES = (".csv", ".tsv", ".dat", "u.item", "u.data", ".zip", *JSON, *WORKBOOKS)
+DESCRIPTIONS = ("datapackage.json", "dataset-metadata.json")
 
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
@@ -155,8 +156,8 @@ def check_size(name: str, size: int, limit: int, packed: int | None = None) -> N
 
 
 def _is_data(path: PurePath) -> bool:
-    """Hidden files, Excel's lock files and the metadata that macOS puts in archives are not."""
-    litter = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts)
+    """Hidden files, Excel's lock files and the metadata that macOS and data portals put in archives are not."""
+    litter = any(part.startswith((".", "~$", "__MACOSX")) for part in path.parts) or path.name in DESCRIPTIONS
     return path.name.lower().removesuffix(".gz").endswith(SUFFIXES) and not litter
 
 
