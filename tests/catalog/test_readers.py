@@ -281,3 +281,15 @@ def test_notes_about_the_data_are_no_films():
     package = zipped({"a.csv": delimited(GRID), "datapackage.json": '{"title": "Our holdings"}'})
     for given in ({"a.xlsx": book}, {"a.zip": package}):
         assert [film.title for film in films(given)] == ["Léon", "Paris, Texas"]
+
+
+def test_directors_and_writers_come_from_a_crew_with_jobs():
+    crew = [{"id": 1, "job": job, "name": name} for job, name in [("Editor", "A"), ("Director", "B"), ("Writer", "C")]]
+    for given in (
+        {"a.csv": delimited([["title", "crew"], ["Heat", json.dumps(crew)]])},
+        {"a.csv": delimited([["title", "crew"], ["Heat", str(crew)]])},
+        {"a.json": json.dumps([{"title": "Heat", "credits": {"crew": crew}}])},
+        {"a.json": json.dumps([{"Title": "Heat", "Director": "B", "Writer": "C (screenplay), C (story)"}])},
+    ):
+        (film,) = films(given)
+        assert (names(film, "director"), names(film, "writer")) == (["B"], ["C"])

@@ -21,6 +21,7 @@ _FILMS = {
     "directors": "director directorname directedby direction regie realisateur regista",
     "actors": "actor actorname cast castmember starring star mainactor maincast leadactor performer actress",
     "writers": "writer writername writtenby screenwriter screenplay",
+    "crew": "",
     "genres": "genre genrename category categories listedin",
     "countries": "country productioncountries productioncountry countryoforigin origincountry origin",
     "runtime": "runtimeminutes runtimemin runningtime runningtimeminutes duration durationminutes length minutes",

@@ -41,6 +41,8 @@ def cell_text(value: Any) -> str:
         return "".join(cell_text(item).replace("|", "/") + "|" for item in value if not isinstance(item, list))
     if isinstance(value, dict):
         item = {str(key).lower(): one for key, one in value.items() if isinstance(one, str | int)}
+        if "job" in item and "name" in item:
+            return f"{cell_text(item['name'])} ({cell_text(item['job'])})"
         if "title" in item and not item.get("id"):
             return label(cell_text(item["title"]), item.get("year"))  # type: ignore[arg-type]
         return cell_text(item.get("id") if "title" in item else item.get("name", item.get("id")))

@@ -4,7 +4,7 @@ import ast
 import json
 import re
 import warnings
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from recex.catalog.formats.containers import cell_text
 from recex.catalog.validators import PLOT_LENGTH
@@ -16,6 +16,8 @@ _NAME_COMMA = re.compile(r",(?! *(?:Jr|Sr|II|III|IV)\b)")
 _INVERTED = re.compile(r"\s*((?:(?:de|van|von|del|di|le|la) )*[^\s,]+), *(?!Jr|Sr)([^,]+?)\s*", re.IGNORECASE)
 _AFTER_YEAR = re.compile(r"(?<=\(\d{4}\))\s*[,;/]|\n")
 _LITERAL = re.compile(r"""\[\s*(?:['"{\d]|\]\Z)""")
+_WITH_JOB = re.compile(r"(.+?) \(([^\W\d][^()]{3,})\)")
+_JOBS = {"director": "directors", "screenplay": "writers", "writer": "writers"}
 PEOPLE = ("directors", "actors", "writers")
 
 
@@ -38,6 +40,18 @@ def splitter(field: str, column: Iterable[str]) -> Split:
         if 2 * sum(bool(_INVERTED.fullmatch(piece[:200])) for piece in pieces) > len(pieces):
             split = _surnames_first
     return lambda cell: _literal(cell, split) if _LITERAL.match(cell) else split(cell[: PLOT_LENGTH + 1])
+
+
+def credited(items: Iterable[str]) -> list[str]:
+    """Names without the note that may follow, as in "Ethan Coen (screenplay)"."""
+    return [match[1] if (match := _WITH_JOB.fullmatch(item[:300].strip())) else item for item in items]
+
+
+def crew(cell: str) -> Iterator[tuple[str, str]]:
+    """The field and name of each director and writer in a list such as TMDB's, where everybody has a job."""
+    for item in _literal(cell, _names) if _LITERAL.match(cell) else on_bars(cell):
+        if (match := _WITH_JOB.fullmatch(item[:300].strip())) and (field := _JOBS.get(match[2].lower())):
+            yield field, match[1]
 
 
 def _names(cell: str) -> list[str]:

@@ -96,6 +96,12 @@ def read_films(table: Table, progress: OnProgress) -> Iterator[Record]:
         for at in order:
             if values[at] and (exact or not _NOTHING.fullmatch(values[at])):
                 joined[table.fields[at]] += splits[at](values[at])
+        if not exact:
+            joined |= {field: lists.credited(joined[field]) for field in lists.PEOPLE if field in joined}
+        named = {field for field, items in joined.items() if items}
+        for field, person in lists.crew(row.get("crew", "")):
+            if field not in named:
+                joined.setdefault(field, []).append(person)
         row |= {field: "|".join(items) for field, items in joined.items()}
         if cells.is_series(row.get("type", "")):
             return [Problem(place, f'Its type is "{tidy(row["type"][:60])}", which is not a film.', "films")]
