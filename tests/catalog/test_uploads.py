@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from recex.catalog.importing import journal
-from recex.catalog.models import Film
+from recex.catalog.models import Detail, Film, Link
 from recex.catalog.uploads.models import Upload
 from recex.jobs import progress
 from recex.jobs.services import cancel
@@ -70,3 +70,15 @@ def test_only_admins_import_and_within_the_limit(admin, member):
     assert "Choose at least one file" in admin.post("/staff/imports", {"source": "x"}).text
     admin.handler.enforce_csrf_checks = True
     assert admin.post("/staff/imports", {"source": "x"}).status_code == 403
+
+
+def test_corrected_rejected_rows_come_back_into_their_source(admin):
+    address = upload(admin, "id,title,year,close\n1,Fargo,1996,\n2,Heat,soon,1\n")
+    act(admin, address, "confirm")
+    download = admin.get(f"{address}/rejected")
+    name = download["Content-Disposition"].split('"')[1].replace(".csv", " (1).csv")
+    address = upload(admin, download.content.decode().replace(",soon,", ",1995,"), name)
+    act(admin, address, "preview", keep_columns="on")
+    act(admin, address, "confirm")
+    assert list(Link.objects.values_list("source__title", "target__title")) == [("Heat", "Fargo")]
+    assert not Detail.objects.exists()

@@ -9,6 +9,8 @@ from recex.catalog.formats.table import column_key
 KEEP, IGNORE = "keep", "ignore"
 # Starts the heading of a kept column in an export.
 KEPT = "detail:"
+# What a file of rejected rows adds to them.
+REJECTION = ("rejected row", "rejected because")
 
 # Each field's other names, folded. Where two columns mean one single-valued field, the earlier name here wins.
 _FILMS = {
@@ -65,6 +67,7 @@ class Vocabulary:
         fields = [mapping.get(column_key(heading), "") for heading in headings]
         fields = [field if field in (*self.fields, KEEP, IGNORE) else "" for field in fields]
         fields = [KEEP if heading.startswith(KEPT) else field for heading, field in zip(headings, fields, strict=True)]
+        fields = [IGNORE if heading in REJECTION else field for heading, field in zip(headings, fields, strict=True)]
         spellings = [_spellings(heading) for heading in headings]
         for field, names in self._names.items():
             ranked = sorted(

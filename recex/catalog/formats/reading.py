@@ -117,5 +117,7 @@ def _holds_scores(table: Table, column: int) -> bool:
 def source_name(names: Iterable[str]) -> str:
     """The default source of an import: its first file's name, without suffixes or a browser's "(1)"."""
     name = PurePath(min(names)).name
-    stem = re.sub(r"(?i)( ?\(\d+\))?(\.(csv|tsv|txt|dat|jsonl?|ndjson|xls[xm]?|ods|zip|gz|item|data))*\Z", "", name)
+    stem = re.sub(
+        r"(?i)(\.rejected)?( ?\(\d+\))?(\.(csv|tsv|txt|dat|jsonl?|ndjson|xls[xm]?|ods|zip|gz|item|data))*\Z", "", name
+    )
     return stem or name

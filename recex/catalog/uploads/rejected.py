@@ -6,6 +6,7 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable
 
+from recex.catalog.formats.columns import REJECTION
 from recex.catalog.formats.records import Problem
 from recex.catalog.formats.table import Table, guard_formula
 from recex.catalog.text import made_id
@@ -29,7 +30,7 @@ def rejected_rows(tables: Iterable[Table], problems: Iterable[Problem], progress
 
 def _as_csv(table: Table, reasons: dict[int, list[str]], progress: OnProgress) -> bytes:
     writer, last = csv.writer(text := io.StringIO()), max(reasons)
-    writer.writerow(map(guard_formula, ["rejected row", "rejected because", *table.headings]))
+    writer.writerow(map(guard_formula, [*REJECTION, *table.headings]))
     for number, cells in enumerate(table.grid(progress), table.header_row + 1):
         if number in reasons:
             values = [] if isinstance(cells, str) else cells

@@ -2,6 +2,7 @@ from django.contrib import messages
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from recex.catalog.formats.files import MB
@@ -83,7 +84,10 @@ def undo(request: HttpRequest, pk: int) -> HttpResponse:
 
 @only(is_admin)
 def rejected(request: HttpRequest, pk: int) -> HttpResponse:
-    if not (data := bytes(get_object_or_404(Upload, pk=pk).rejected)):
+    upload = get_object_or_404(Upload, pk=pk)
+    if not (data := bytes(upload.rejected)):
         raise Http404
     suffix, kind = ("zip", "application/zip") if data.startswith(b"PK") else ("csv", "text/csv; charset=utf-8")
-    return HttpResponse(data, kind, headers={"Content-Disposition": f'attachment; filename="rejected-{pk}.{suffix}"'})
+    # Under this name the corrected rows come back into the same source, where their ids mean the same films.
+    name = f"{upload.report.get('source', 'import')}.rejected.{suffix}"
+    return HttpResponse(data, kind, headers={"Content-Disposition": content_disposition_header(True, name)})
