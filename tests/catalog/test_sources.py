@@ -214,3 +214,12 @@ def test_an_interrupted_command_says_what_became_of_the_import(tmp_path, monkeyp
     with pytest.raises(KeyboardInterrupt):
         command("import", write_files(tmp_path, **SMALL))
     assert ("rolled back" in capsys.readouterr().err, Film.objects.count()) == (True, 0)
+
+
+def test_a_row_with_another_title_and_director_does_not_take_a_films_place():
+    head = "id,title,year,director\n1,Fargo,1996,Joel Coen\n"
+    load(films=head + "2,Heat,1995,Michael Mann\n")
+    assert "looks like a different film" in problems(load(films=head + "2,Casino,1995,Martin Scorsese\n"))[0][2]
+    assert titles() == ["Fargo (1996)", "Heat (1995)"]
+    load(films=head + "2,Hitze,1995,Michael Mann\n")
+    assert titles() == ["Fargo (1996)", "Hitze (1995)"]

@@ -193,7 +193,8 @@ class FilmMatcher(FilmIndex):
     def _check_same_film(self, record: FilmRecord, pk: int) -> None:
         """An id must not let a row overwrite a different film. A row may correct its title or its year, not both."""
         film, agreement = self.films[pk], self.outside_agreement(record, pk)
-        retitled = years_fit(record, film, 0) and not agreement
+        other_director = shared_people(record, self.lists.get(pk, {}), 1).get("director") is False
+        retitled = years_fit(record, film, 0) and not agreement and not other_director
         if self._own_film(record) == pk:
             same = self._is_as_before(record, pk) or (
                 retitled and pk > 0 and record.place.file not in self.strange_files
