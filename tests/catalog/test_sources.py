@@ -10,6 +10,7 @@ from recex.catalog import editing
 from recex.catalog.importing import services, spool
 from recex.catalog.models import Film, Grade, Import, Link, Person, Reader
 from recex.catalog.starter import services as starter
+from similarity.curation.merging import merge
 from tests.catalog.test_export import assert_round_trip
 from tests.catalog.test_import import counts, names, problems
 from tests.helpers import SMALL, command, contents, film, key, load, write_files
@@ -223,3 +224,13 @@ def test_a_row_with_another_title_and_director_does_not_take_a_films_place():
     assert titles() == ["Fargo (1996)", "Heat (1995)"]
     load(films=head + "2,Hitze,1995,Michael Mann\n")
     assert titles() == ["Fargo (1996)", "Hitze (1995)"]
+
+
+def test_an_export_from_before_a_merge_leaves_the_merge_alone(tmp_path, admin):
+    load(films="id,title,year,close\n1,Chaos,1985,3\n2,Ran,1985,\n3,Heat,1995,\n")
+    command("export", tmp_path / "old")
+    merge(admin.user, film("1"), film("2"))
+    before = contents()
+    for _ in range(2):
+        report = json.loads(command("import", tmp_path / "old", "--json"))
+        assert (report["links"]["rejected"], contents()) == (0, before)

@@ -73,6 +73,12 @@ class FilmPlanner:
             self._report.keep("films", record.place, f"{label(record.title, record.year)}: an editor {what}.")
             return claim.film
         pk = self._matcher.match(record)
+        if pk and self._matcher.is_former_id(record.public_id, pk):
+            self._claims.claim(key, pk)
+            self._report.keep(
+                "films", record.place, f"{label(record.title, record.year)}: it is now another row's film."
+            )
+            return pk
         if pk is None:
             self._added += 1
             pk = -self._added

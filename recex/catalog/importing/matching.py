@@ -27,10 +27,12 @@ class FilmMatcher(FilmIndex):
     """The stored films and those that an import adds, by primary key; the latter's keys are negative."""
 
     def __init__(self, source: str, records: Sequence[FilmRecord], remark: Callable[[Problem], None]) -> None:
-        self.by_id: dict[str, int] = dict(Alias.objects.values_list("public_id", "film_id"))
+        self._aliases: dict[str, int] = dict(Alias.objects.values_list("public_id", "film_id"))
+        self.by_id = dict(self._aliases)
         super().__init__(FILM_FIELDS)
         self.claims, self.lists, self._remark = Claims(source), stored_lists() if records else {}, remark
         self._ids_in_files = {public_id for record in records for public_id in (record.public_id, *record.other_ids)}
+        self._row_ids = {record.public_id for record in records}
         self._dated_files = {record.place.file for record in records if record.year}
         # Files whose ids mostly mean other films than they did in this source, as when two lists both count 1, 2, 3.
         self.strange_files = self._files(records, self._own_film, self._is_as_before, lambda share: share < 0.5)
@@ -101,6 +103,11 @@ class FilmMatcher(FilmIndex):
         film = self.films[pk]
         made = film["starter"] or film["public_id"] == made_id(film["title"], film["year"])
         return bool(made and film["public_id"] not in self._ids_in_files)
+
+    def is_former_id(self, public_id: str, pk: int) -> bool:
+        """Whether it redirects to a film that has a row of its own, as in an export from before a merge."""
+        present = self.films[pk]["public_id"]
+        return self._aliases.get(public_id) == pk and present != public_id and present in self._row_ids
 
     def _own_film(self, record: FilmRecord) -> int | None:
         claim = self.claims.own.get(row_key(record))
