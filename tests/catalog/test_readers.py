@@ -279,17 +279,17 @@ def test_a_column_of_imdbs_ratings_gives_no_ids():
 def test_notes_about_the_data_are_no_films():
     book = workbook(**{"Read me": [["Title", "Our holdings"], ["Compiled by", "The archive"]], "Films": GRID})
     package = zipped({"a.csv": delimited(GRID), "datapackage.json": '{"title": "Our holdings"}'})
-    for given in ({"a.xlsx": book}, {"a.zip": package}):
-        assert [film.title for film in films(given)] == ["Léon", "Paris, Texas"]
+    for found in ({"a.xlsx": book}, {"a.zip": package}):
+        assert [film.title for film in films(found)] == ["Léon", "Paris, Texas"]
 
 
 def test_directors_and_writers_come_from_a_crew_with_jobs():
     crew = [{"id": 1, "job": job, "name": name} for job, name in [("Editor", "A"), ("Director", "B"), ("Writer", "C")]]
-    for given in (
+    for found in (
         {"a.csv": delimited([["title", "crew"], ["Heat", json.dumps(crew)]])},
         {"a.csv": delimited([["title", "crew"], ["Heat", str(crew)]])},
         {"a.json": json.dumps([{"title": "Heat", "credits": {"crew": crew}}])},
         {"a.json": json.dumps([{"Title": "Heat", "Director": "B", "Writer": "C (screenplay), C (story)"}])},
     ):
-        (film,) = films(given)
+        (film,) = films(found)
         assert (names(film, "director"), names(film, "writer")) == (["B"], ["C"])

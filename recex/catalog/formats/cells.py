@@ -22,9 +22,9 @@ _DECIMAL = re.compile(r"[+-]?(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?\d{1,2})?", re.
 _ONE_MARK = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 _A_YEAR = re.compile(r"(?<![0-9])(?:1[89]|2[01])[0-9]{2}(?![0-9]|['’]?s|er)")
 _NO_YEAR = re.compile(
-    r"\W*(?:(?:ca?\.? ?|circa |early |mid[ -]|late )?(?:\d{3}0(?:['’]?s|er)|\d{2,3}[-?xu_]{1,2})|0|[ns]\W*d|o\W*j|tb[acd]|undated"
-    r"|no date|not (?:known|dated|recorded|stated)|(?:date |year )?(?:unknown|uncertain)|unk|various|unreleased|s\W*[af]"
-    r"|unbekannt|ohne jahr|inconnue?|sans date|sin fecha|senza data|(?:early |mid[ -]|late )?\d\d(?:th|st)[ -]c[a-z]*)?\W*"
+    r"\W*(?:(?:ca?\.? ?|circa |early |mid[ -]|late )?(?:\d{3}0(?:['’]?s|er)|\d{2,3}[-?xu_]{1,2}|\d\d(?:th|st)[ -]c\w*)"
+    r"|0|[ns]\W*d|o\W*j|s\W*[af]|tb[acd]|undated|no date|not (?:known|dated|recorded|stated)|various|unreleased|unk"
+    r"|(?:date |year )?(?:unknown|uncertain)|unbekannt|ohne jahr|inconnue?|sans date|sin fecha|senza data)?\W*"
 )
 _SERIES = re.compile(
     r"s[eé]rie|serial|seri[aá]l|epis[oó]d|épisode|folge|aflevering|odcinek|season|show\b|podcast|game|spiel\b|jeu|gioco"
