@@ -7,6 +7,7 @@ from django.core.management import CommandError
 
 from profiles.models import Profile
 from recex.catalog import editing
+from recex.catalog.formats.records import Unreadable
 from recex.catalog.importing import services, spool
 from recex.catalog.models import Film, Grade, Import, Link, Person, Reader
 from recex.catalog.starter import services as starter
@@ -234,3 +235,18 @@ def test_an_export_from_before_a_merge_leaves_the_merge_alone(tmp_path, admin):
     for _ in range(2):
         report = json.loads(command("import", tmp_path / "old", "--json"))
         assert (report["links"]["rejected"], contents()) == (0, before)
+
+
+def test_credits_find_their_films_by_id_alone():
+    credits = (
+        """cast,crew,id\n"[{'name': 'Al Pacino'}]","[{'job': 'Director', 'name': 'Michael Mann'}]",949\n[],[],5\n"""
+    )
+    report = load(credits=credits, movies_metadata="id,title,release_date\n949,Heat,1995-12-15\n7,Heat,1986-01-01\n")
+    assert titles() == ["Heat (1995)", "Heat (1986)"]
+    assert set(film("949").credits.values_list("role", "person__name")) == {
+        ("actor", "Al Pacino"),
+        ("director", "Michael Mann"),
+    }
+    assert [problem[:2] for problem in problems(report)] == [("credits.csv", 3)]
+    with pytest.raises(Unreadable, match="with the films"):
+        load(credits=credits)

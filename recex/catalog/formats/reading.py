@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import PurePath
 
-from recex.catalog.formats import imdb, movielens
+from recex.catalog.formats import cells, imdb, movielens
 from recex.catalog.formats.columns import IGNORE, KEEP, LISTS, classify
 from recex.catalog.formats.containers import open_tables
 from recex.catalog.formats.files import WORKBOOKS, InputFile
 from recex.catalog.formats.grades import read_grades
 from recex.catalog.formats.native import read_films, read_links
-from recex.catalog.formats.records import Empty, Place, Problem, Record, Unreadable
-from recex.catalog.formats.table import Table
+from recex.catalog.formats.records import Empty, FilmRecord, Place, Problem, Record, Unreadable
+from recex.catalog.formats.table import Cells, Table
 from recex.console import OnProgress, no_progress
 
 # Parts of the published data sets that hold nothing for a catalogue.
@@ -55,7 +55,10 @@ class Reader:
         subjects = [self._assign(table) for table in self.mappable]
         records += imdb.read_imdb(from_imdb, self.min_votes, self.progress) if from_imdb else []
         records += movielens.read_movielens(from_movielens, self.progress)
-        for table, subject in zip(self.mappable, subjects, strict=True):
+        # Credits that name their films by id alone come last, when those are known.
+        for table, subject in sorted(zip(self.mappable, subjects, strict=True), key=lambda pair: pair[1] is None):
+            if subject is None and _are_credits(table.fields):
+                table, subject = _with_titles(table, records), "films"
             records += self._read_table(table, subject)
         return records
 
@@ -71,7 +74,7 @@ class Reader:
         if movielens.is_movielens(table) or imdb.kind_of(table.keys):
             return len(headings)
         subject, fields = classify(headings, self.mapping)
-        return sum(map(bool, fields)) if subject else 0
+        return sum(map(bool, fields)) if subject or _are_credits(fields) else 0
 
     def _maps(self, table: Table) -> bool:
         keeps = (
@@ -106,6 +109,25 @@ class Reader:
             yield read_grades(table)
         else:
             yield from (read_films if subject == "films" else read_links)(table, self.progress)
+
+
+def _are_credits(fields: list[str]) -> bool:
+    return "id" in fields and ("crew" in fields or "actors" in fields)
+
+
+def _with_titles(table: Table, records: list[Record]) -> Table:
+    titles = {one.public_id: one.title for one in records if isinstance(one, FilmRecord) and one.public_id}
+    if not titles:
+        raise Unreadable(f'{table.name} has no "title" column. Map one, or import it with the films that its ids mean.')
+    at = table.fields.index("id")
+
+    def titled(row: list[str]) -> list[str]:
+        return [titles.get(cells.reference("".join(row[at : at + 1])), ""), *row]
+
+    def grid(progress: OnProgress) -> Iterator[Cells]:
+        return (row if isinstance(row, str) else titled(row) for row in table.grid(progress))
+
+    return Table(table.name, ["title", *table.headings], grid, table.header_row, ["title", *table.fields])
 
 
 def _holds_scores(table: Table, column: int) -> bool:
