@@ -293,3 +293,8 @@ def test_directors_and_writers_come_from_a_crew_with_jobs():
     ):
         (film,) = films(found)
         assert (names(film, "director"), names(film, "writer")) == (["B"], ["C"])
+
+
+def test_several_files_are_the_source_of_their_films():
+    assert source_name(["links.csv", "movies.csv", "grades.csv"]) == source_name(["movies.csv"]) == "movies"
+    assert source_name(["links.csv"]) == "links"

@@ -18,6 +18,7 @@ from recex.console import OnProgress, no_progress
 
 # Parts of the published data sets that hold nothing for a catalogue.
 _UNUSED = re.compile(r"(tags|genome-\w+)\.csv|(tags|users)\.dat|title\.(akas|episode)\.tsv")
+_NOT_FILMS = re.compile(r"(?i)(?<![a-z])(links|grades|ratings|tags|genome|credits)(?![a-z])|\Au\.data")
 _SCORE = re.compile(r"[0-9]{1,2}(?:[.,][0-9]+)?(?: ?/ ?10| ?%)?")
 
 
@@ -137,8 +138,8 @@ def _holds_scores(table: Table, column: int) -> bool:
 
 
 def source_name(names: Iterable[str]) -> str:
-    """The default source of an import: its first file's name, without suffixes or a browser's "(1)"."""
-    name = PurePath(min(names)).name
+    """The default source of an import: the name of its first file of films, without suffixes or a browser's "(1)"."""
+    name = min((PurePath(name).name for name in names), key=lambda name: (bool(_NOT_FILMS.search(name)), name))
     stem = re.sub(
         r"(?i)(\.rejected)?( ?\(\d+\))?(\.(csv|tsv|txt|dat|jsonl?|ndjson|xls[xm]?|ods|zip|gz|item|data))*\Z", "", name
     )
