@@ -17,7 +17,7 @@ _INVERTED = re.compile(r"\s*((?:(?:de|van|von|del|di|le|la) )*[^\s,]+), *(?!Jr|S
 _AFTER_YEAR = re.compile(r"(?<=\(\d{4}\))\s*[,;/]|\n")
 _LITERAL = re.compile(r"""\[\s*(?:['"{\d]|\]\Z)""")
 _WITH_JOB = re.compile(r"(.+?) \(([^\W\d][^()]{3,})\)")
-_JOBS = {"director": "directors", "screenplay": "writers", "writer": "writers"}
+JOBS = {"Director": "director", "Screenplay": "writer", "Writer": "writer"}
 PEOPLE = ("directors", "actors", "writers")
 
 
@@ -50,8 +50,8 @@ def credited(items: Iterable[str]) -> list[str]:
 def crew(cell: str) -> Iterator[tuple[str, str]]:
     """The field and name of each director and writer in a list such as TMDB's, where everybody has a job."""
     for item in _literal(cell, _names) if _LITERAL.match(cell) else on_bars(cell):
-        if (match := _WITH_JOB.fullmatch(item[:300].strip())) and (field := _JOBS.get(match[2].lower())):
-            yield field, match[1]
+        if (match := _WITH_JOB.fullmatch(item[:300].strip())) and (role := JOBS.get(match[2].title())):
+            yield f"{role}s", match[1]
 
 
 def _names(cell: str) -> list[str]:

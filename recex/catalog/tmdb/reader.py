@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 
 from recex.catalog.formats import cells
 from recex.catalog.formats.containers import cell_text
+from recex.catalog.formats.lists import JOBS
 from recex.catalog.formats.records import Credited, FilmRecord, Place
 from recex.catalog.models import Link
 
@@ -15,7 +16,6 @@ ACTORS = 10
 POSTER_SIZE = "w342"
 # Of the recommendations that are in the catalogue, the first four count as close and the next three as creative.
 KINDS = [Link.Kind.CLOSE.value] * 4 + [Link.Kind.CREATIVE.value] * 3
-JOBS = {"Director": "director", "Screenplay": "writer", "Writer": "writer"}
 NAMING = ("id", "title", "original_title", "release_date")
 
 
