@@ -8,6 +8,8 @@ from recex.catalog.editing import log_links
 from recex.catalog.models import Film, Link, LinkEdit
 from recex.catalog.revisions import exclude_other_writers
 
+GONE = "That film has been deleted or merged since this page was loaded."
+
 
 class Refused(Exception):
     """The message is for the editor."""
@@ -23,7 +25,7 @@ def set_link(editor: Any, source: Film, target_id: int, kind: str, seen: str | N
     exclude_other_writers()
     target = Film.objects.filter(pk=target_id).first()
     if target is None or not Film.objects.filter(pk=source.pk).exists():
-        raise Refused("That film has been deleted or merged since this page was loaded.")
+        raise Refused(GONE)
     if target == source:
         raise Refused("A film cannot link to itself.")
     pair = {"source": source, "target": target}

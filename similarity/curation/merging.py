@@ -14,7 +14,7 @@ from recex.catalog.models import Alias, Film, Link, LinkEdit, SourceId
 from recex.catalog.queries import PARTS_OF_A_FILM
 from recex.catalog.revisions import exclude_other_writers
 from recex.catalog.text import fold_title
-from similarity.curation.links import Refused
+from similarity.curation.links import GONE, Refused
 
 FILLED = ("year", "plot", "runtime", "poster_url", *OUTSIDE_IDS)
 
@@ -73,7 +73,7 @@ def _locked(*films: Film) -> list[Film]:
         raise Refused("An import is being written. Try again when it has finished.")
     found = Film.objects.select_for_update().in_bulk([film.pk for film in films])
     if len(found) < len(films):
-        raise Refused("That film has been deleted or merged since this page was loaded.")
+        raise Refused(GONE)
     return [found[film.pk] for film in films]
 
 

@@ -16,7 +16,7 @@ from recex.catalog.revisions import current_revision
 from recex.catalog.search import search_films
 from recex.catalog.validators import MAX_NUMBER
 from similarity.curation import merging, queries
-from similarity.curation.links import Refused, set_link
+from similarity.curation.links import GONE, Refused, set_link
 from similarity.curation.models import Distinct
 from similarity.rebuild import is_current
 
@@ -43,6 +43,7 @@ def links(request: HttpRequest, public_id: str) -> HttpResponse:
         if not form.is_valid():
             raise BadRequest("The form is not complete.")
         try:
+            _check_address(film, public_id)
             set_link(request.user, film, *(form.cleaned_data[name] for name in ("target", "kind", "seen")))
         except Refused as error:
             return render(
@@ -76,6 +77,8 @@ def merge(request: HttpRequest, public_id: str) -> HttpResponse:
     if other and request.method == "POST":
         duplicate, kept = (film, other) if request.POST.get("keep") == "other" else (other, film)
         try:
+            _check_address(film, public_id)
+            _check_address(other, request.GET["with"])
             merging.merge(request.user, duplicate, kept)
         except Refused as error:
             messages.error(request, str(error))
@@ -98,13 +101,22 @@ def delete(request: HttpRequest, public_id: str) -> HttpResponse:
     film = _film(public_id)
     if request.method == "POST":
         try:
+            _check_address(film, public_id)
             merging.delete(request.user, film, request.POST.get("seen", ""))
         except Refused as error:
             messages.error(request, str(error))
         else:
             messages.success(request, f"{film} is deleted.")
             return redirect("duplicates")
+    if film.public_id != public_id:
+        return redirect(film)
     return render(request, "curation/delete.html", {"film": film, "losses": merging.losses(film)})
+
+
+def _check_address(film: Film, public_id: str) -> None:
+    """A merged film's address leads to the film that was kept, which its forms did not mean."""
+    if film.public_id != public_id:
+        raise Refused(GONE)
 
 
 def _film(public_id: str) -> Film:

@@ -124,3 +124,16 @@ def test_deleting_first_says_what_members_would_lose(editor, member):
     assert "has changed since" in page.text
     editor.post("/films/amelie/delete", {"seen": str(page.context["losses"])})
     assert not Film.objects.filter(public_id="amelie").exists()
+
+
+def test_a_merged_films_stale_forms_leave_the_kept_film_alone(editor):
+    load(films="id,title,year\nkept,Ran,1985\ngone,Chaos,1985\n")
+    editor.post("/films/kept/merge?with=gone", {"keep": "film"})
+    for path, form in (
+        ("gone/delete", {"seen": "[]"}),
+        ("gone/links", {"target": film("amelie").pk, "kind": "close"}),
+        ("gone/merge?with=amelie", {"keep": "other"}),
+        ("amelie/merge?with=gone", {"keep": "film"}),
+    ):
+        assert "merged since this page was loaded" in editor.post(f"/films/{path}", form, follow=True).text
+        assert not film("kept").links_out.exists()
