@@ -165,3 +165,7 @@ def test_the_command_fails_when_nothing_can_be_taken(tmp_path):
         command("import", write_files(tmp_path, links=SMALL["links"]))
     with pytest.raises(CommandError, match="No such file"):
         command("import", tmp_path / "absent.csv")
+
+
+def test_a_markdown_fence_is_no_film():
+    assert counts(load(films="```csv\ntitle,year\nRan,1985\n```\n"), "films") == (1, 0, 0, 0)

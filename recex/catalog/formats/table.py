@@ -66,7 +66,9 @@ class Table:
                     yield number, cause
                     continue
                 cells = cells[:width] + [""] * (width - len(cells))
-            if not text.strip() or (cells[0] in starts and width > 1 and list(map(column_key, cells)) == keys):
+            if text.strip() in ("", "```") or (
+                cells[0] in starts and width > 1 and list(map(column_key, cells)) == keys
+            ):
                 continue
             if unnamed and any(cells[at].strip() for at in unnamed):
                 yield number, "It has a value in a column without a heading."
