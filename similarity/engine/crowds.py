@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from similarity.engine.algebra import Opinions, Table
 from similarity.engine.arrays import Array, Arrays, locate, pack_sparse, unpack_sparse
 from similarity.engine.linear import row_counts, scaled
+from similarity.engine.snapshot import Grades
 
 FLOOR = 5
 BLOCK = 64  # items whose rows are dense at one time
@@ -24,6 +25,14 @@ class Crowd:
 
     opinions: Opinions
     members: Array
+
+    @classmethod
+    def of(cls, grades: Grades, items: int, members: Array) -> "Crowd":
+        """Members' + or − for an item is left out until enough readers give it, so that nothing built here shows it."""
+        first_member = grades.reader.max(initial=-1) + 1 - len(members)
+        alike = 3 * grades.film.astype(np.int64) + grades.value + 1
+        heard = (grades.reader < first_member) | (np.bincount(alike)[alike] >= FLOOR)
+        return cls(Opinions.of(grades._replace(value=grades.value * heard), items), members)
 
     @classmethod
     def unpack(cls, arrays: Arrays) -> "Crowd":
@@ -56,8 +65,7 @@ class Crowd:
 
     def like_counts(self) -> Array:
         """(items,)"""
-        everyone = row_counts(self.opinions.likes)
-        return np.where(everyone >= FLOOR, everyone, row_counts(self.imported.likes))
+        return row_counts(self.opinions.likes)
 
     def hushed(self, voices: Array, account: int | None) -> Array:
         """`Opinions.voices`, changed in place: without the asker's, and without members' if few readers speak."""

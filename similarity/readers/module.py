@@ -11,7 +11,6 @@ from typing import cast
 import numpy as np
 from scipy.sparse import csr_array
 
-from similarity.engine.algebra import Opinions
 from similarity.engine.arrays import Array, Arrays, Strings, best_first, unpack_sparse
 from similarity.engine.crowds import Crowd
 from similarity.engine.linear import F32, column_counts, entries, row, row_counts, scaled
@@ -32,8 +31,7 @@ class Readers(Module):
 
     @classmethod
     def features(cls, snapshot: Snapshot) -> Arrays:
-        opinions = Opinions.of(snapshot.grades, len(snapshot))
-        return Crowd(opinions, snapshot.members).pack()
+        return Crowd.of(snapshot.grades, len(snapshot), snapshot.members).pack()
 
     @classmethod
     def block(cls, features: Arrays, graph: csr_array) -> csr_array:

@@ -226,3 +226,14 @@ def test_a_link_edit_keeps_the_shared_grades_and_their_consents(films, monkeypat
     assert (len(store.current_space().crowd.members), is_current()) == (5, True)
     members[0].delete()
     assert not is_current()
+
+
+@pytest.mark.parametrize("grade", [1, -1])
+def test_a_lone_like_or_dislike_among_five_grades_leaves_no_trace(films, grade):
+    load(grades="reader,film,grade\nx,a,like\nx,b,like\n")
+    lone, *_ = crowd(range(5), a=1, b=0, c=0)
+    before = {name: one.parts for name, one in results().items()}
+    arrays = {name: array.copy() for name, array in store.current_space().arrays.items()}
+    lone.grades.filter(value=0).update(value=grade)
+    assert {name: one.parts for name, one in results().items()} == before
+    np.testing.assert_equal(store.current_space().arrays, arrays)
