@@ -41,7 +41,8 @@ _GROUP = re.compile(r"^[ \t]*+([^\s:!#]{1,255}+)[ \t]*+([:!])[\d,\- \t]*+$", re.
 _STATEMENT = re.compile(r"^[ \t]*+(?!options\s|#)\S", re.MULTILINE)
 # What systems and editors leave about, and newsreaders' backups, which would count a reader twice.
 _LITTER = re.compile(
-    r"(^|/)(__MACOSX/|\.git/|\._)|(^|/)(\.DS_Store|Thumbs\.db|desktop\.ini|\.oldnewsrc)$|(~|\.(bak|old|eld?|swp))$"
+    r"(^|/)(__MACOSX/|\.git/|\._)|(^|/)(\.DS_Store|Thumbs\.db|desktop\.ini|\.oldnewsrc[^/]*)$"
+    r"|(~|\.(bak|backup|old|orig|eld?|swp))$"
 )
 
 Named = tuple[str, IO[bytes]]
@@ -67,6 +68,7 @@ def read_newsrc(files: Iterable[Named]) -> tuple[Corpus, list[str]]:
             reading.add(name, file)
         except DAMAGE as error:
             raise Unusable(f"{name} cannot be read: {str(error).splitlines()[0].rstrip(':.')}.") from None
+    reading.settle()
     notes = reading.notes[:NOTES_SHOWN]
     if (more := len(reading.notes) - NOTES_SHOWN) > 0:
         notes.append(f"{more:,} more files had something left out.")
@@ -80,6 +82,7 @@ class _Reading:
         self.groups: dict[str, int] = defaultdict(count().__next__)
         self.readers: list[tuple[Array, Array]] = []
         self.notes: list[str] = []
+        self.doubtful: list[tuple[str, str]] = []  # names and texts
         self.files = self.size = 0
 
     def add(self, name: str, file: IO[bytes]) -> None:
@@ -98,6 +101,15 @@ class _Reading:
                         self._add_member(entry.name, content)
         else:
             self._spend(1, self._add_file(name, file))
+
+    def settle(self) -> None:
+        """`port: 8080` and `TODO:` have the form too. Beside real .newsrc files, such files are no readers."""
+        alone = not self.readers
+        for name, text in self.doubtful:
+            if alone:
+                self._add_text(name, text, trusted=True)
+            else:
+                self.notes.append(f"{name} names no group with a dot, such as comp.risks, and was left out.")
 
     def corpus(self) -> Corpus:
         """Groups go by name and readers by their grades, so that not even the files' order is kept."""
@@ -126,11 +138,21 @@ class _Reading:
             text = "\n".join(guess_bytes(data)[0].removeprefix("\ufeff").replace("\xa0", " ").splitlines())
         except UnicodeError:
             text = ""
+        if data.strip():
+            self._add_text(name, text, trusted="newsrc" in PurePosixPath(name).name.lower())
+        else:
+            self.notes.append(f"{name} is empty, and was left out.")
+        return len(data)
+
+    def _add_text(self, name: str, text: str, *, trusted: bool) -> None:
         found = [] if "\0" in text else _GROUP.findall(text)
         odd = len(_STATEMENT.findall(text)) - len(found)
         if not found or odd > len(found):
-            self.notes.append(f"{name} is {'not a .newsrc' if data.strip() else 'empty'}, and was left out.")
-            return len(data)
+            self.notes.append(f"{name} is not a .newsrc, and was left out.")
+            return
+        if not trusted and not any("." in group for group, _ in found):
+            self.doubtful.append((name, text))
+            return
         if odd > 0:
             self.notes.append(f"{name}: left out {odd:,} of its lines, which lack the form “group: 1-9” or “group!”.")
         marks = dict(reversed(found))  # Where a group is listed twice, its first line counts.
@@ -139,4 +161,3 @@ class _Reading:
         self.readers.append((groups, np.where(subscribed, 1, -1).astype(np.int8)))
         if len(self.groups) > MAX_GROUPS:
             raise Unusable(f"A study takes up to {MAX_GROUPS:,} different groups.")
-        return len(data)

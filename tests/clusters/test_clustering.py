@@ -197,3 +197,17 @@ def test_with_no_path_the_catalogue_is_clustered(db):
     assert study()["clusters"] == [["Emma (1996)", "Emma (2020)"], ["Heat"]]
     with pytest.raises(CommandError, match=r"could be Emma \(1996\) or Emma \(2020\)"):
         study("--read", "emma")
+
+
+def test_other_files_of_a_home_folder_are_no_readers(folder):
+    clean = study(folder)
+    others = {"config.yml": "port: 8080\nservices:\n", "todo": "TODO:\nmilk\n"}
+    backups = dict.fromkeys([".oldnewsrc-news.example.org", ".newsrc.orig"], READERS["a"])
+    assert study(write(folder, others | backups)) == clean
+    assert "config.yml names no group with a dot" in newsrc.read_newsrc(newsrc.open_paths([folder]))[1][0]
+    assert "general" in study(write(folder, {".newsrc": "general: 1-3\n"}))["items"]
+
+
+def test_groups_need_no_dot_where_none_has_one(tmp_path):
+    files = {name: text.replace("rec.", "") for name, text in READERS.items()}
+    assert study(write(tmp_path, files))["clusters"] == [["k", "book"], ["l"]]
