@@ -54,7 +54,7 @@ class Clustering(NamedTuple):
         That is modularity. The silhouette would rather cut off one stray item and leave the rest whole.
         """
         if (size := len(self.items)) < 4:
-            return size - 1
+            return 2 if self.tree[0, 2] < self.tree[-1, 2] else 1
         pairs = ~np.eye(size, dtype=bool)
         sums = (self.distance * pairs).sum(axis=1)
         usual = (sums[:, None] + sums - sums.sum() / (size - 1)) / (size - 2)
@@ -72,6 +72,11 @@ def cluster(opinions: Opinions, method: Method) -> Clustering:
     if len(items) < 2:
         raise Unusable("Clustering needs grades for at least two items.")
     proximity = _usable_proximity(opinions, items, method)
+    if method.normalised and (proximity**2 > np.outer(proximity.diagonal(), proximity.diagonal()) * (1 + 1e-6)).any():
+        raise Unusable(
+            "This ⊗ puts some items nearer to each other than to themselves, so their normalised distance is negative. "
+            "Use the paper's distance or another ⊗."
+        )
     distance = normalised_distance(proximity) if method.normalised else paper_distance(proximity)
     return Clustering(items, proximity, distance, linkage(squareform(distance, checks=False), "average"))
 

@@ -211,3 +211,15 @@ def test_other_files_of_a_home_folder_are_no_readers(folder):
 def test_groups_need_no_dot_where_none_has_one(tmp_path):
     files = {name: text.replace("rec.", "") for name, text in READERS.items()}
     assert study(write(tmp_path, files))["clusters"] == [["k", "book"], ["l"]]
+
+
+@pytest.mark.parametrize("table", ["1,5,5,1", "0,1,1,0"])
+def test_a_negative_normalised_distance_is_refused(folder, table):
+    assert study(folder, "--table", table)["clusters"]
+    with pytest.raises(CommandError, match="nearer to each other than to themselves"):
+        study(folder, "--table", table, "--distance", "normalised")
+
+
+@pytest.mark.parametrize("size", [2, 3, 4])
+def test_items_that_are_all_as_near_make_one_cluster(size):
+    assert cluster(opinions([[1] * size]), Method()).suggested_count() == 1
