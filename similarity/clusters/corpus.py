@@ -1,14 +1,16 @@
 """What a study is made of: named items, and nameless readers' grades for them."""
 
 import io
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-from recex.catalog.text import label
+from recex.catalog.text import fold_title, label, split_year
 from similarity.engine.algebra import CELLS, Opinions, Table
 from similarity.engine.arrays import Array, Strings, best_first, pack_strings
 from similarity.engine.clustering import Unusable
@@ -58,19 +60,31 @@ class Corpus:
     def find(self, wanted: Iterable[str]) -> Array:
         """Items by id or name, in any case, and films by title alone. Raises `Unusable` unless each fits one."""
         exact = {key: at for keys in (self.names, self.ids) for at, key in enumerate(keys)}
-        loose = defaultdict(list)
-        for at, name in enumerate(self.names):
-            for key in {name.casefold(), name.rsplit(" (", 1)[0].casefold()}:
-                loose[key].append(at)
         found = []
         for name in wanted:
-            fits = [exact[name]] if name in exact else loose[name.casefold()]
+            fits = [exact[name]] if name in exact else self._loosely.get(self._loose_key(name), [])
             if not fits:
                 raise Unusable(f"Nothing here is called “{name}”.")
             if len(fits) > 1:
                 raise Unusable(f"“{name}” could be {' or '.join(self.names[at] for at in fits[:5])}.")
             found += fits
         return np.unique(np.array(found, int))
+
+    @cached_property
+    def _loosely(self) -> dict[tuple[str, int | None], list[int]]:
+        items = defaultdict(list)
+        for at, name in enumerate(self.names):
+            title, year = self._loose_key(name.removesuffix(f" [{self.ids[at]}]"))
+            for key in {(title, year), (title, None)}:
+                items[key].append(at)
+        return items
+
+    def _loose_key(self, name: str) -> tuple[str, int | None]:
+        """A group's punctuation counts, as in comp.lang.c++, but it may come as a whole line of a .newsrc."""
+        if self.ids is self.names:
+            return re.split("[:!]", name)[0].strip().casefold(), None
+        title, year = split_year(name)
+        return fold_title(title), year
 
     def more_of_the_same(self, read: Array, table: Table, count: int) -> list[Answer]:
         """The other items with the highest proximity from those read. An empty sum is the paper's "don't know"."""

@@ -223,3 +223,16 @@ def test_a_negative_normalised_distance_is_refused(folder, table):
 @pytest.mark.parametrize("size", [2, 3, 4])
 def test_items_that_are_all_as_near_make_one_cluster(size):
     assert cluster(opinions([[1] * size]), Method()).suggested_count() == 1
+
+
+def test_a_group_can_be_named_by_its_line_and_keeps_its_punctuation(folder):
+    assert [one["name"] for one in study(folder, "--read", "rec.book: 1-77", "--top", "1")["results"]] == ["rec.k"]
+    with pytest.raises(CommandError, match="Nothing here"):
+        study(folder, "--read", "rec.k++")
+
+
+@pytest.mark.parametrize("typed", ["leon the professional", "Matrix, The", "matrix, the (1999)"])
+def test_a_film_can_be_named_as_people_type_it(db, typed):
+    grades = "reader,film,grade\nr,a,like\nr,b,like\nr,c,like\n"
+    load(films="id,title,year\na,Léon: The Professional,1994\nb,The Matrix,1999\nc,Heat,\n", grades=grades)
+    assert "Heat" in [one["name"] for one in study("--read", typed)["results"]]

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
+from django.template.defaultfilters import pluralize
 
 from recex.catalog.importing.recovery import import_is_running
 from recex.catalog.management.base import CatalogueCommand
@@ -40,8 +41,8 @@ class Command(CatalogueCommand):
         add("--json", action="store_true")
 
     def handle(self, *args: Any, **options: Any) -> None:
-        if not 2 <= options["top"] <= MAX_TOP:
-            raise CommandError(f"--top must be from 2 to {MAX_TOP}.")
+        if not (least := 1 if options["read"] else 2) <= options["top"] <= MAX_TOP:
+            raise CommandError(f"--top must be from {least} to {MAX_TOP}.")
         if options["clusters"] is not None and options["clusters"] < 1:
             raise CommandError("--clusters must be 1 or more.")
         if (folder := options["stereotypes"]) and options["read"]:
@@ -91,7 +92,8 @@ class Command(CatalogueCommand):
             names, *named = ([corpus.names[item] for item in one.tolist()] for one in (found.items, *clusters))
             self.stdout.write(json.dumps({"items": names, "proximity": found.proximity.tolist(), "clusters": named}))
             return
-        say(f"The {len(found.items)} most liked items of {corpus.readers:,} readers, each with its likes:")
+        readers = f"{corpus.readers:,} reader{pluralize(corpus.readers)}"
+        say(f"The {len(found.items)} most liked items of {readers}, each with its likes:")
         likes = row_counts(corpus.opinions.likes)
         for number, items in enumerate(clusters, 1):
             self.stdout.write(f"Cluster {number}")
