@@ -1,5 +1,6 @@
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import IO, Any, cast
+from urllib.parse import parse_qsl
 
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
@@ -7,6 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header, urlencode
 from django.views.decorators.http import require_POST
+from django_htmx.http import replace_url
 
 from recex.parsing import whole_number
 from similarity.clusters import drawing, newsrc
@@ -67,7 +69,7 @@ def study(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         corpus = Corpus.load(stored.data) if stored else Corpus.of_catalogue(current_space())
         context |= {"readers": corpus.readers, "answers": _answers(corpus, question)}
         if part == "question":
-            return render(request, "clusters/_question.html", context)
+            return _part(request, "clusters/_question.html", context, question.fields)
         if form.is_valid():
             found = cluster(corpus.opinions, form.method())
             clusters = found.clusters(form.cleaned_data["clusters"] or found.suggested_count())
@@ -75,7 +77,7 @@ def study(request: HttpRequest, pk: int | None = None) -> HttpResponse:
                 return _stereotype(corpus, found, clusters, number)
             context |= _cut(corpus, found, clusters, chosen)
             if part == "cut":
-                return render(request, "clusters/_cut.html", context)
+                return _part(request, "clusters/_cut.html", context, ["clusters"])
             context |= _matrices(corpus, found)
     except NoSpace:
         context["refusal"] = "The similarity space has not been built yet. Reload this page in a moment."
@@ -84,6 +86,14 @@ def study(request: HttpRequest, pk: int | None = None) -> HttpResponse:
         if error.remedy:
             form.add_error(error.remedy, "Choose a way to go on, or another ⊗.")
     return render(request, "clusters/study.html", context)
+
+
+def _part(request: HttpRequest, template: str, context: dict[str, Any], fields: Iterable[str]) -> HttpResponse:
+    """A part of the page. Its fields change in the address, and the other parts' stay."""
+    shown = dict(parse_qsl(request.headers.get("HX-Current-URL", "").partition("#")[0].partition("?")[2]))
+    choices = shown | {name: request.GET.get(name, "") for name in fields}
+    query = urlencode({name: value for name, value in choices.items() if value})
+    return replace_url(render(request, template, context), f"{request.path}?{query}")
 
 
 def _answers(corpus: Corpus, question: QuestionForm) -> list[Any] | None:
