@@ -1,6 +1,7 @@
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required, permission_required
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
@@ -8,7 +9,7 @@ from django.urls import reverse
 
 from recex.catalog.queries import film_keys
 from recex.catalog.text import tidy
-from similarity.packs.models import NAME_LENGTH
+from similarity.packs.models import NAME_LENGTH, PackEdit
 from similarity.packs.picking import picked_films
 from similarity.packs.queries import current_packs, matches
 
@@ -53,9 +54,14 @@ def manage(request: HttpRequest) -> HttpResponse:
         pack = found[0][0]
         edit = pack.edit
         edit.films, edit.name, edit.hidden = pack.keys, tidy(form.cleaned_data["name"]), form.cleaned_data["hidden"]
-        if edit.name or edit.hidden:
-            edit.save()
-        elif edit.pk:
-            edit.delete()
+        with transaction.atomic():
+            # A double click, or a pack that went and came back, leaves an older edit that would take this one's place.
+            for old in PackEdit.objects.exclude(pk__in=[one.edit.pk for one in packs if one.edit.pk]):
+                if matches([pack], [old.films]):
+                    old.delete()
+            if edit.name or edit.hidden:
+                edit.save()
+            elif edit.pk:
+                edit.delete()
         messages.success(request, f"“{pack.name}” is {'hidden from' if edit.hidden else 'on'} the home page.")
     return redirect("packs")

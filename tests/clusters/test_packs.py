@@ -7,6 +7,7 @@ from recex.catalog.models import Film, Link
 from recex.catalog.starter.services import load_starter_once
 from similarity.engine.linear import unit
 from similarity.packs import making
+from similarity.packs.models import PackEdit
 from similarity.packs.queries import current_packs
 from similarity.rebuild import rebuild
 from tests.helpers import load
@@ -94,3 +95,11 @@ def test_renaming_and_hiding_survive_a_rebuild_that_changes_the_packs(shelves, s
     staff.post("/staff/packs", {"pack": pack("Saddle <up>").value, "name": ""})
     assert "Westerns" in client.get("/").text
     assert "Nothing was changed" in staff.post("/staff/packs", {"pack": "gone", "name": "x"}, follow=True).text
+
+
+def test_a_pack_that_was_hidden_twice_over_can_be_shown_again(shelves, staff, client):
+    for name in ("Westerns", "Westerns", "Comedies"):
+        PackEdit.objects.create(films=pack(name).keys, hidden=True)
+    staff.post("/staff/packs", {"pack": pack("Westerns").value})
+    page = client.get("/").text
+    assert ("Westerns" in page, "Comedies" in page) == (True, False)
