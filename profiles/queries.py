@@ -19,8 +19,11 @@ SEEN_ELSEWHERE = (
 )
 
 
-def profile_query(profile: Profile, *, in_company: bool = False) -> Query:
-    """Its liked films come newest first. The account's other profiles only ever add films to leave out."""
+def profile_query(profile: Profile, *, in_company: bool = False, offered: bool = False) -> Query:
+    """Its liked films come newest first. The account's other profiles only ever add films to leave out.
+
+    An `offered` profile is being used by another member, who must learn nothing from it of its owner's other ones.
+    """
     own = select(
         "SELECT film_id, value, why FROM profiles_profilegrade WHERE profile_id = %s ORDER BY id DESC", profile.pk
     )
@@ -30,7 +33,9 @@ def profile_query(profile: Profile, *, in_company: bool = False) -> Query:
     # Saved films wait on a page of their own, but in company they are as welcome as any.
     if not in_company:
         leave_out += [film for (film,) in select(WAITING, profile.pk)]
-    if not rewatches:
+    if offered:
+        leave_out += profile.saved.filter(watched=True).values_list("film_id", flat=True)
+    elif not rewatches:
         leave_out += [film for (film,) in select(SEEN_ELSEWHERE, profile.owner_id, profile.pk, profile.owner_id)]
     filters: dict[str, Any] = {
         name: tuple(one) if isinstance(one, list) else one for name, one in profile.filters.items()
@@ -43,6 +48,7 @@ def profile_query(profile: Profile, *, in_company: bool = False) -> Query:
         why={film: tuple(why.split()) for film, _, why in own if why},
         weights=profile.weights,
         filters=Filters(**filters),
+        private=offered,
         account=profile.owner_id,
     )
 

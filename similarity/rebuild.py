@@ -75,8 +75,12 @@ def try_rebuild(cold: bool) -> bool:
             consents, digest, read_at = last.consents, last.shared_digest, last.shared_at
             build = partial(relink, before, read_links(space.keys))
         else:
-            before, shared = {}, shared_grades.read()
-            consents, digest, read_at = shared_grades.consents(), shared.digest(), timezone.now()
+            before, read_at, up_to = {}, timezone.now(), None
+            # A withdrawal admits no new consent early, or switching off and on would defeat the throttle.
+            if last and read_at - last.shared_at < THROTTLE and shared_grades.is_withdrawn(last.consents):
+                read_at, up_to = last.shared_at, last.consents[0]
+            shared = shared_grades.read(up_to)
+            consents, digest = shared_grades.consents(up_to), shared.digest()
             build = partial(build_arrays, shared.added_to(read_snapshot()))
     arrays = build(PaperConfig(**recipe["paper"]))
     for add in additions:

@@ -21,7 +21,7 @@ from similarity.snapshot import read_numbers
 class Source(NamedTuple):
     # One row for each consent in force. A key is never used twice.
     consents: Callable[[], QuerySet]
-    # The grades that those cover, with `account`, `film_id` and a `value` of 1, -1 or 0.
+    # The grades that those cover, with the key of their `consent`, `account`, `film_id` and a `value` of 1, -1 or 0.
     grades: Callable[[], QuerySet]
 
 
@@ -49,14 +49,16 @@ class Shared(NamedTuple):
         return replace(snapshot, grades=grades, members=members)
 
 
-def read() -> Shared:
+def read(up_to: int | None = None) -> Shared:
     """The grades that count: those on films which enough accounts have graded.
 
-    Where one of an account's profiles likes a film and another dislikes it, the account has only seen it.
+    `up_to` is the last consent to admit. Where one of an account's profiles likes a film and another dislikes it, the
+    account has only seen it.
     """
-    account, film, value = (
-        read_numbers(source.grades(), "account", "film_id", "value") if source else np.zeros((3, 0), np.int64)
-    )
+    account, film, value = np.zeros((3, 0), np.int64)
+    if source:
+        grades = source.grades() if up_to is None else source.grades().filter(consent__lte=up_to)
+        account, film, value = read_numbers(grades, "account", "film_id", "value")
     _, first, pair = np.unique(account * (film.max(initial=0) + 1) + film, return_index=True, return_inverse=True)
     liked, disliked = (np.bincount(pair[value == grade], minlength=len(first)) > 0 for grade in (1, -1))
     _, which, accounts = np.unique(film[first], return_inverse=True, return_counts=True)

@@ -13,4 +13,4 @@ def consents_in_force() -> QuerySet[Consent]:
 def shared_grades() -> QuerySet[ProfileGrade]:
     """Likes, dislikes and seen films. "Not interested" is no grade."""
     grades = ProfileGrade.objects.filter(profile__consent__in=consents_in_force(), value__in=GradeValue.values)
-    return grades.annotate(account=F("profile__owner_id"))
+    return grades.annotate(account=F("profile__owner_id"), consent=F("profile__consent__pk"))

@@ -1,7 +1,5 @@
 """Films for several profiles at once."""
 
-from dataclasses import replace
-
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.http import Http404, HttpRequest, HttpResponse
@@ -31,7 +29,7 @@ def together(request: HttpRequest) -> HttpResponse:
     chosen = [one for one in available if str(one.pk) in asked]
     if len(chosen) > MOST:
         raise BadRequest(f"At most {MOST} profiles can be blended.")
-    tastes = [replace(profile_query(one, in_company=True), private=one.owner_id != me.pk) for one in chosen]
+    tastes = [profile_query(one, in_company=True, offered=one.owner_id != me.pk) for one in chosen]
     # Beside a profile with no taste of its own, the blend would be the other's own list.
     empty = [one.name for one, taste in zip(chosen, tastes, strict=True) if not taste.likes]
     query = Query(companions=tuple(tastes) if len(tastes) > 1 and not empty else ())

@@ -237,3 +237,15 @@ def test_a_lone_like_or_dislike_among_five_grades_leaves_no_trace(films, grade):
     lone.grades.filter(value=0).update(value=grade)
     assert {name: one.parts for name, one in results().items()} == before
     np.testing.assert_equal(store.current_space().arrays, arrays)
+
+
+def test_switching_off_and_on_does_not_defeat_the_throttle(films):
+    one = profile("toggler", a=1)
+    rebuild(cold=True)
+    built = []
+    for _ in range(3):
+        Consent.objects.filter(profile=one).delete()
+        Consent.objects.create(profile=one)
+        rebuild()
+        built.append(StoredSpace.objects.latest("pk").pk)
+    assert len(set(built)) == 1

@@ -38,7 +38,8 @@ def test_shared_pages_show_nothing_of_it(profile, member, stranger):
 
 def test_an_offer_can_be_blended_until_it_is_taken_back(profile, member, stranger):
     theirs, settings = make(stranger, "Theirs", "like=alien"), f"/profiles/{profile.pk}/settings"
-    act(member, make(member, "Other"), "seen:terminator")
+    act(member, profile, "seen:terminator")
+    act(member, make(member, "Not offered"), "seen:matrix")
     blend = f"/together?profile={profile.pk}&profile={theirs.pk}"
     assert listed(stranger.get(blend)) == []
     assert "No other member" in member.post(settings, {"offer": "", "member": "nobody"}).text
