@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-browser lint format bench
+.PHONY: run test test-browser test-faults lint format bench
 
 # make run ARGS="--host 0.0.0.0 --port 8080"
 run: .venv/.installed
@@ -12,6 +12,9 @@ test: .venv/.installed-dev
 
 test-browser: .venv/.installed-dev
 	$(BIN)/pytest -n auto --maxprocesses 2 -m browser $(ARGS)
+
+test-faults: .venv/.installed-dev
+	$(BIN)/pytest -n 2 --dist loadgroup -m servers tests/faults $(ARGS)
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff check

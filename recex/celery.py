@@ -13,6 +13,8 @@ app.conf.update(
     broker_connection_timeout=1,
     broker_connection_max_retries=None,
     broker_connection_retry_on_startup=True,
+    # No task here is acknowledged late, so this only spares the log a warning whenever Redis restarts.
+    worker_cancel_long_running_tasks_on_connection_loss=True,
     worker_enable_remote_control=False,
     worker_hijack_root_logger=False,
     worker_redirect_stdouts=False,

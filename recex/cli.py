@@ -15,6 +15,8 @@ Usage: recex COMMAND [options]
   history         show how a person's exported history reads
   export          write the catalogue as CSV files
   remove-starter  remove the starter catalogue
+  backup          write the whole site to one file
+  restore         bring a site back from that file
   rebuild         recompute the similarity space
   recommend       print recommendations
   cluster         cluster .newsrc files or the catalogue's grades

@@ -13,6 +13,7 @@ from recex.db.schema import prepare_database
 
 # These either need no database or manage its schema themselves.
 UNPREPARED = {"check", "diffsettings", "makemigrations", "migrate", "serve", "showmigrations", "sqlmigrate"}
+UNPREPARED |= {"backup", "restore"}
 
 
 def run(command: str, arguments: list[str]) -> None:
@@ -21,7 +22,7 @@ def run(command: str, arguments: list[str]) -> None:
     try:
         configure()
         if command in get_commands() and not {"-h", "--help"} & set(arguments):
-            if command == "serve" or command not in UNPREPARED:
+            if command in ("serve", "backup") or command not in UNPREPARED:
                 _check_database()
             if command not in UNPREPARED:
                 prepare_database()

@@ -1,7 +1,12 @@
 """The data folder and the private files in it."""
 
+import os
 import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import mkstemp
+from typing import BinaryIO
 
 from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
@@ -23,6 +28,30 @@ def private_file(path: Path) -> Path:
     if not path.exists():
         path.touch(mode=0o600)
     return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that only its owner can read, and that takes the place of `path` once it is whole and on disk."""
+    descriptor, name = mkstemp(dir=path.parent, prefix=".recex-", suffix=".partial")
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            yield file
+            file.flush()
+            os.fsync(descriptor)
+        Path(name).replace(path)
+    finally:
+        Path(name).unlink(missing_ok=True)
+    folder = os.open(path.parent, os.O_RDONLY)
+    try:
+        os.fsync(folder)
+    finally:
+        os.close(folder)
+
+
+def store_secret_key(home: Path, key: str) -> None:
+    with replacing(home / "secret-key") as file:
+        file.write(f"{key}\n".encode())
 
 
 def secret_key(home: Path) -> str:

@@ -25,6 +25,7 @@ INSTALLED_APPS = [
     "recex.server",
     "recex.accounts",
     "recex.jobs",
+    "recex.backup",
     "recex.catalog",
     "recex.catalog.uploads",
     "recex.catalog.tmdb",
@@ -57,6 +58,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "csp.middleware.CSPMiddleware",
+    "recex.server.outages.Watchdog",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "recex.server.middleware.RefuseUnstorable",
@@ -92,7 +94,16 @@ TIME_ZONE = "UTC"
 
 _DATABASE: dict[str, Any] = env.postgresql_url("RECEX_DATABASE_URL")
 if _DATABASE:
-    _DATABASE["OPTIONS"] = {"connect_timeout": 5, **_DATABASE.get("OPTIONS", {})}
+    _DATABASE["OPTIONS"] = {
+        "application_name": "recex",
+        "connect_timeout": 3,
+        # Notice within about 30 seconds that the server's machine has gone.
+        "keepalives_idle": 15,
+        "keepalives_interval": 5,
+        "keepalives_count": 3,
+        "tcp_user_timeout": 30_000,
+        **_DATABASE.get("OPTIONS", {}),
+    }
 else:
     _DATABASE = {
         "ENGINE": "django.db.backends.sqlite3",
@@ -208,10 +219,18 @@ WHITENOISE_USE_FINDERS = True
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "{asctime} {levelname} {message}", "datefmt": "%Y-%m-%d %H:%M:%S", "style": "{"}},
+    "formatters": {
+        "line": {
+            "class": "recex.logs.Formatter",
+            "format": "{asctime} {levelname} {message}",
+            "datefmt": "%Y-%m-%d %H:%M:%S",
+            "style": "{",
+        }
+    },
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {
+        "recex": {"level": "INFO"},
         "django": {"handlers": [], "level": "WARNING"},
         "django.request": {"level": "ERROR"},
         # The refused visitor's page says what to do; a traceback in the log would add nothing.

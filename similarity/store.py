@@ -2,8 +2,10 @@
 
 import shutil
 import threading
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from mmap import mmap
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -25,9 +27,12 @@ from similarity.space import LAYOUT, Space
 CHUNK_BYTES = 4 * 1024**2
 KEEP = 2
 INDEX = "index.txt"
+# Seconds between looks at the mapped files. A look at every request would slow the quickest ones.
+CHECK_EVERY = 0.1
 
 _loaded: tuple[tuple[UUID, int | None], Space] | None = None
 _loading = threading.Lock()
+_checked_at = 0.0
 
 
 class NoSpace(Exception):
@@ -54,12 +59,30 @@ def current_space() -> Space:
     if not rows:
         raise NoSpace
     newest = UUID(str(rows[0][0])), rows[0][1]
-    if _loaded is None or _loaded[0] != newest:
+    _forget_if_truncated()
+    if (loaded := _loaded) is None or loaded[0] != newest:
         with _loading:
             if _loaded is None or _loaded[0] != newest:
                 token, space = _load_newest()
                 _loaded = (token, newest[1]), space.tuned(adopted_weights())
-    return _loaded[1]
+            loaded = _loaded
+    return loaded[1]
+
+
+def _forget_if_truncated() -> None:
+    """A file that is cut short under its mapping reads as zeros, or ends the process."""
+    global _loaded, _checked_at
+    if (loaded := _loaded) and time.monotonic() - _checked_at >= CHECK_EVERY:
+        if any(file.size() < len(file) for file in {_mapping(array) for array in loaded[1].arrays.values()} if file):
+            with _loading:
+                _loaded = None if _loaded is loaded else _loaded
+        _checked_at = time.monotonic()
+
+
+def _mapping(view: Any) -> mmap | None:
+    while isinstance(view, np.ndarray):
+        view = view.base
+    return view if isinstance(view, mmap) else None
 
 
 def publish(arrays: Arrays, **facts: Any) -> StoredSpace:

@@ -1,10 +1,12 @@
 """A real installation for tests: the `recex` command in processes of its own, with its own data folder and database."""
 
+import copy
 import json
 import os
 import re
 import signal
 import socket
+import sqlite3
 import subprocess
 import sys
 import time
@@ -38,14 +40,16 @@ def free_port():
         return server.getsockname()[1]
 
 
-def on_postgresql(statement):
-    with closing(psycopg2.connect(DATABASE_URL)) as connection:
+def on_postgresql(statement, url=DATABASE_URL):
+    with closing(psycopg2.connect(url)) as connection:
         connection.autocommit = True
         connection.cursor().execute(statement)
 
 
 class Site:
-    def __init__(self, folder):
+    def __init__(self, folder, database_url=DATABASE_URL, redis_url=REDIS_URL):
+        folder.mkdir(exist_ok=True)
+        self.database_url, self.redis_url = database_url, redis_url
         self.folder, self.home = folder, folder / "home"
         self.log_path = folder / "log"
         self.log_path.touch()
@@ -58,21 +62,21 @@ class Site:
         self.env["RECEX_HOME"] = str(self.home)
 
     def __enter__(self):
-        if DATABASE_URL:
-            on_postgresql(f"CREATE DATABASE {self.database}")
-            self.env["RECEX_DATABASE_URL"] = urlsplit(DATABASE_URL)._replace(path=self.database).geturl()
-        if REDIS_URL:
+        if self.database_url:
+            on_postgresql(f"CREATE DATABASE {self.database}", self.database_url)
+            self.env["RECEX_DATABASE_URL"] = urlsplit(self.database_url)._replace(path=self.database).geturl()
+        if self.redis_url:
             # Tests that run side by side must not take each other's messages.
             number = int(os.environ.get("PYTEST_XDIST_WORKER", "gw0")[2:]) + 1
-            self.env["RECEX_REDIS_URL"] = urlsplit(REDIS_URL)._replace(path=str(number)).geturl()
+            self.env["RECEX_REDIS_URL"] = urlsplit(self.redis_url)._replace(path=str(number)).geturl()
         return self
 
     def __exit__(self, *error):
         for process in self.processes:
             process.kill()
             process.wait()
-        if DATABASE_URL:
-            on_postgresql(f"DROP DATABASE {self.database} WITH (FORCE)")
+        if self.database_url:
+            on_postgresql(f"DROP DATABASE {self.database} WITH (FORCE)", self.database_url)
         print(self.log)
 
     @property
@@ -95,6 +99,25 @@ class Site:
     def python(self, code, **options):
         """Run code in the installation's Django shell."""
         return self.run("shell", "--verbosity", "0", "--command", code, **options)
+
+    def sql(self, statement):
+        """The rows of one statement, straight from the database, which is far quicker than starting a shell."""
+        url = self.env.get("RECEX_DATABASE_URL")
+        database = psycopg2.connect(url) if url else sqlite3.connect(self.home / "recex.sqlite3", timeout=30)
+        with closing(database), database:
+            cursor = database.cursor()
+            cursor.execute(statement)
+            return cursor.fetchall() if cursor.description else []
+
+    def value(self, query):
+        ((value,),) = self.sql(query)
+        return value
+
+    def visitor(self):
+        """The same site in another browser."""
+        other = copy.copy(self)
+        other.browser = build_opener(ProxyHandler({}), HTTPCookieProcessor(CookieJar()))
+        return other
 
     def start(self, *arguments, **env):
         with self.log_path.open("a") as log:

@@ -17,3 +17,9 @@ def scratch_folder(name: str) -> Iterator[Path]:
         yield folder
     finally:
         shutil.rmtree(folder, ignore_errors=True)
+
+
+def remove_scratch_folders() -> None:
+    """The caller holds the locks of them all."""
+    for folder in settings.HOME.glob("scratch-*"):
+        shutil.rmtree(folder, ignore_errors=True)

@@ -3,10 +3,21 @@
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
+from typing import Any
 
 from django.conf import settings
-from django.db import Error, connection
+from django.db import Error, OperationalError, connection
+from django.db.backends.signals import connection_created
+from django.dispatch import receiver
 from filelock import FileLock, Timeout
+
+from recex.db.outages import ConnectionLost
+
+_advisory_lock_held = ContextVar("advisory_lock_held", default="")
+
+# Otherwise the locks of a machine that has vanished would stand for the two hours of the system's keep-alive.
+_KEEP_ALIVE = "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
 
 
 @contextmanager
@@ -34,10 +45,25 @@ def _advisory_lock(name: str, wait: bool) -> Iterator[bool]:
     with connection.cursor() as cursor:
         cursor.execute("SELECT true FROM pg_advisory_lock(%s)" if wait else "SELECT pg_try_advisory_lock(%s)", [key])
         (held,) = cursor.fetchone()
+    token = _advisory_lock_held.set(name if held else _advisory_lock_held.get())
     try:
         yield held
     finally:
+        _advisory_lock_held.reset(token)
         if held:
             # A broken connection has already given the lock back.
             with suppress(Error), connection.cursor() as cursor:
                 cursor.execute("SELECT pg_advisory_unlock(%s)", [key])
+
+
+@receiver(connection_created)
+def _guard_locks(connection: Any, **kwargs: Any) -> None:
+    """A holder that lost its connection lost its lock too, and must not carry on over a new one."""
+    if connection.vendor != "postgresql":
+        return
+    if name := _advisory_lock_held.get():
+        connection.close()
+        cause = f"the connection that held the lock {name} was lost"
+        raise OperationalError(cause) from ConnectionLost(cause)
+    with connection.cursor() as cursor:
+        cursor.execute(_KEEP_ALIVE)

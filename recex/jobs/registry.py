@@ -7,3 +7,6 @@ handlers: dict[str, Callable[..., object]] = {}
 
 # Called by each worker several times a second, to notice work that the database calls for.
 watchers: list[Callable[[], object]] = []
+
+# Called by each worker as it starts and then hourly, to delete what is no longer needed.
+pruners: list[Callable[[], object]] = []

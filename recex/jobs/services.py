@@ -1,6 +1,8 @@
 """Queueing and running jobs. Jobs of one name run one at a time, under a lock that dies with its process."""
 
 import logging
+import threading
+import time
 from contextlib import AbstractContextManager
 from typing import Any
 
@@ -11,13 +13,17 @@ from kombu.exceptions import OperationalError
 
 from recex.celery import app
 from recex.db.locks import lock
+from recex.db.outages import outage_behind
 from recex.jobs.models import Job
 from recex.jobs.progress import Cancelled, reporting_to
 from recex.jobs.registry import handlers
+from recex.logs import redact
 
 TASK = "recex.run_job"
+BROKER_PATIENCE = 0.25
 
 logger = logging.getLogger(__name__)
+_sending = threading.Lock()
 
 
 class JobFailed(Exception):
@@ -41,14 +47,21 @@ def cancel(job_id: int) -> None:
     job.filter(state=Job.State.QUEUED).update(state=Job.State.CANCELLED, finished_at=timezone.now())
 
 
-def wake_worker(job_id: int) -> bool:
-    """Whether the broker took the message."""
+def wake_worker(job_id: int) -> None:
+    """Never waits for the broker more than twice `BROKER_PATIENCE`. The sweep makes up for a lost message."""
+    if _sending.acquire(timeout=BROKER_PATIENCE):
+        sender = threading.Thread(target=_send, args=(job_id,), daemon=True)
+        sender.start()
+        sender.join(BROKER_PATIENCE)
+
+
+def _send(job_id: int) -> None:
     try:
         app.send_task(TASK, [job_id], ignore_result=True)
     except (OperationalError, OSError) as error:
         logger.warning("The broker did not take job %s, which a worker will find in the job table: %s", job_id, error)
-        return False
-    return True
+    finally:
+        _sending.release()
 
 
 def run_queued(job_id: int) -> None:
@@ -57,10 +70,14 @@ def run_queued(job_id: int) -> None:
     if job := waiting.first():
         with job_lock(job.name):
             if waiting.update(state=Job.State.RUNNING, attempts=F("attempts") + 1):
+                logger.info("Job %s started", job)
+                started = time.perf_counter()
                 try:
-                    _execute(job)
+                    outcome = _execute(job)
                 except JobFailed:
-                    logger.exception("Job %s failed", job)
+                    logger.exception("Job %s failed after %.2f s", job, time.perf_counter() - started)
+                else:
+                    logger.info("Job %s %s after %.2f s", job, outcome, time.perf_counter() - started)
 
 
 def run_inline(name: str, **arguments: Any) -> None:
@@ -73,16 +90,18 @@ def job_lock(name: str, *, wait: bool = True) -> AbstractContextManager[bool]:
     return lock(f"job-{name}", wait=wait)
 
 
-def _execute(job: Job) -> None:
+def _execute(job: Job) -> Job.State:
     row = Job.objects.filter(pk=job.pk)
     try:
         with reporting_to(job):
             handlers[job.name](**job.arguments)
     except Cancelled:
         row.update(state=Job.State.CANCELLED, finished_at=timezone.now())
-        return
+        return Job.State.CANCELLED
     except Exception as error:
-        cause = f"{type(error).__name__}: {error}"
+        found = outage_behind(error)
+        cause = redact(f"{found[0]} ({found[1]})" if found else f"{type(error).__name__}: {error}")
         row.update(state=Job.State.FAILED, error=cause, finished_at=timezone.now())
         raise JobFailed(cause) from error
     row.update(state=Job.State.DONE, finished_at=timezone.now())
+    return Job.State.DONE

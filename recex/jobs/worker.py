@@ -7,15 +7,17 @@ import threading
 import time
 import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from celery.exceptions import SecurityWarning
-from django.db import close_old_connections, connection
+from django.db import Error, close_old_connections, connection
 
 from recex.celery import app
+from recex.db.outages import outage_behind
 from recex.jobs import sweep
 from recex.jobs.models import Heartbeat
-from recex.jobs.registry import watchers
+from recex.jobs.registry import pruners, watchers
 from recex.jobs.services import TASK, run_queued
 
 TICK = 0.2
@@ -28,6 +30,8 @@ logger = logging.getLogger(__name__)
 def run_job(job_id: int) -> None:
     try:
         run_queued(job_id)
+    except Exception:
+        logger.exception("Job #%s was cut short, and will be taken up again", job_id)
     finally:
         connection.close()
 
@@ -54,7 +58,8 @@ def run_worker() -> None:
     finally:
         stop.set()
         watch.join(timeout=2)
-        Heartbeat.objects.filter(worker=name).delete()
+        with suppress(Error):
+            Heartbeat.objects.filter(worker=name).delete()
 
 
 def _keep_watch(name: str, stop: threading.Event) -> None:
@@ -63,19 +68,22 @@ def _keep_watch(name: str, stop: threading.Event) -> None:
 
     periods: dict[Callable[[], object], float] = {
         partial(sweep.beat, name): 3,
+        **dict.fromkeys([sweep.prune, *pruners], 3600),
         partial(sweep.sweep, run_here): 1,
-        sweep.prune: 3600,
     }
     periods |= dict.fromkeys(watchers, 0)
     due = dict.fromkeys(periods, 0.0)
+    quiet_until = 0.0
     while not stop.wait(TICK):
         for duty, period in periods.items():
             if time.monotonic() >= due[duty]:
                 try:
                     duty()
-                except Exception:
+                except Exception as error:
                     # The database may be restarting. The thread must outlive that, without flooding the log.
-                    logger.exception("The worker's watch failed and will go on")
+                    if time.monotonic() >= quiet_until or not outage_behind(error):
+                        logger.exception("The worker's watch failed and will go on")
+                        quiet_until = time.monotonic() + 10
                     close_old_connections()
-                    period = 5
+                    period = 1 if outage_behind(error) else 5
                 due[duty] = time.monotonic() + period

@@ -1,10 +1,15 @@
 """Errors: pages that need more than a template, and under /api/ always `{"error": CAUSE}`."""
 
+import sys
+
 from django.conf import settings
 from django.core.exceptions import BadRequest, DisallowedHost, RequestDataTooBig, TooManyFieldsSent
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 from django.views import defaults
+
+from recex.db.outages import outage_behind
+from recex.server.outages import unavailable
 
 
 def is_api(request: HttpRequest) -> bool:
@@ -22,12 +27,16 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
+    if found := outage_behind(sys.exception()):
+        return unavailable(request, found[0])
     if is_api(request):
         return api_error(500, "The site failed to answer. Its log has the cause.")
     return defaults.server_error(request)
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
+    if found := outage_behind(exception):  # Django blames the request for a session that could not be stored.
+        return unavailable(request, found[0])
     cause = _cause(exception)
     if is_api(request):
         return api_error(400, cause)

@@ -5,6 +5,7 @@ from typing import Any
 
 from django.db import Error
 from django.http import HttpRequest, JsonResponse
+from django.utils.log import log_response
 from django.views.decorators.cache import never_cache
 
 from recex.accounts.access import open_to_guests
@@ -20,8 +21,10 @@ def healthz(request: HttpRequest) -> JsonResponse:
     try:
         results = [check() for check in checks]
         facts = {"database": True, "worker": worker_is_alive()}
-    except Error:
-        return JsonResponse({"ready": False, "database": False}, status=503)
+    except Error as error:
+        response = JsonResponse({"ready": False, "database": False}, status=503)
+        log_response("%s: %s", response.reason_phrase, request.path, response=response, exception=error)
+        return response
     ready = all(passed for passed, _ in results)
     for _, more in results:
         facts |= more

@@ -49,15 +49,16 @@ def test_a_worker_is_woken_only_on_commit(woken, django_capture_on_commit_callba
     assert Job.objects.count() == 1
 
 
-def test_the_sweep_sends_again_what_was_lost_or_orphaned(woken):
+def test_the_sweep_runs_what_was_lost_or_orphaned_one_at_a_time():
     long_ago = timezone.now() - timedelta(minutes=1)
-    Job.objects.create(name="note")
+    Job.objects.create(name="note", sent_at=timezone.now() + timedelta(minutes=1))
     lost = Job.objects.create(name="note", sent_at=long_ago)
     orphan = Job.objects.create(name="note", state="running", attempts=1)
     hopeless = Job.objects.create(name="note", state="running", attempts=3)
-    sweep.sweep(pytest.fail)
-    sweep.sweep(pytest.fail)
-    assert sorted(woken) == [lost.pk, orphan.pk]
+    started = []
+    for expected in ([lost.pk], [lost.pk, orphan.pk], [lost.pk, orphan.pk]):
+        sweep.sweep(started.append)
+        assert started == expected
     hopeless.refresh_from_db()
     assert hopeless.state == "failed"
 

@@ -7,4 +7,5 @@ from recex.jobs import registry
 
 registry.handlers[services.JOB] = services.run_upload
 registry.handlers[services.UNDO_JOB] = services.run_undo
+registry.pruners.append(services.prune)
 staff_links.append(StaffLink("Import", "imports", is_admin))

@@ -15,15 +15,17 @@ from recex.catalog.formats.columns import VOCABULARIES, classify
 from recex.catalog.formats.files import MB, InputFile, unpack
 from recex.catalog.formats.reading import Reader, source_name
 from recex.catalog.formats.records import Unreadable
+from recex.catalog.importing.recovery import LOCK as IMPORT_LOCK
 from recex.catalog.importing.report import Report
 from recex.catalog.importing.services import Collided, import_records, undo
-from recex.catalog.scratch import scratch_folder
+from recex.catalog.scratch import remove_scratch_folders, scratch_folder
 from recex.catalog.text import tidy
 from recex.catalog.uploads.models import Chunk, Upload
 from recex.catalog.uploads.rejected import rejected_rows
 from recex.console import no_progress
+from recex.db.locks import lock
 from recex.jobs.progress import report_progress
-from recex.jobs.services import enqueue
+from recex.jobs.services import enqueue, job_lock
 
 JOB, UNDO_JOB = "catalog.import", "catalog.undo"
 MAX_UPLOAD = 1024 * MB
@@ -34,7 +36,6 @@ COLUMNS_SHOWN = 300
 
 def store(files: Sequence[UploadedFile], options: dict[str, Any]) -> Upload:
     """Each chunk is written by itself, so that a large upload holds no other writer up."""
-    Chunk.objects.filter(upload__created_at__lt=timezone.now() - KEEP_FILES_FOR).delete()
     names = [tidy(file.name or "")[-250:] for file in files]
     upload = Upload.objects.create(name=", ".join(names)[:500], options=options)
     for number, (name, file) in enumerate(zip(names, files, strict=True), 1):
@@ -44,6 +45,15 @@ def store(files: Sequence[UploadedFile], options: dict[str, Any]) -> Upload:
             upload.chunks.create(file=name, data=data)
     start(upload, Upload.Stage.PREVIEW)
     return upload
+
+
+def prune() -> None:
+    """Delete the files of old uploads, and the working folders of an import that was killed."""
+    old = Upload.objects.filter(created_at__lt=timezone.now() - KEEP_FILES_FOR)
+    Chunk.objects.filter(upload__in=old.exclude(job__finished_at=None, job__isnull=False)).delete()
+    with job_lock(JOB, wait=False) as no_job, lock(IMPORT_LOCK, wait=False) as no_import:
+        if no_job and no_import:
+            remove_scratch_folders()
 
 
 @transaction.atomic

@@ -57,6 +57,8 @@ def _act(request: HttpRequest, upload: Upload) -> None:
         messages.error(request, "This import has moved on since that page was loaded.")
     elif action == "discard":
         upload.delete()
+    elif not upload.job_id:
+        messages.error(request, "This upload did not arrive whole. Upload the files again.")
     elif action in ("preview", "confirm"):
         form = OptionsForm(request.POST, initial=upload.options, columns=upload.columns)
         if not form.is_valid():

@@ -1,3 +1,4 @@
+import logging
 import os
 import signal
 import socket
@@ -22,9 +23,12 @@ from recex.console import say
 from recex.db.locks import lock
 from recex.db.schema import migrate
 from recex.server import health, network, processes
+from recex.server.starting import log_start
 
 READY_TIMEOUT = 15
 RESTART_PAUSE = 2
+
+logger = logging.getLogger(__name__)
 
 
 class Command(BaseCommand):
@@ -46,6 +50,8 @@ class Command(BaseCommand):
             address = network.claim_address(host, port)
         except network.CannotListen as error:
             raise CommandError(error) from None
+        workers = "no worker" if options["no_worker"] else "a worker"
+        log_start(f"the site on {address}:{port} (web processes: {options['processes']}) with {workers}")
         if cause := broker_failure():
             say(f"RECEX_REDIS_URL cannot be reached, so jobs will start a few seconds late until it can: {cause}")
         with lock("migrate"):
@@ -80,7 +86,7 @@ class Command(BaseCommand):
             while not stopping.wait(RESTART_PAUSE):
                 for name, child in children.items():
                     if not child.is_alive():
-                        say(f"The {name} stopped with status {child.exitcode}; starting it again.")
+                        logger.error("The %s stopped with status %s; starting it again.", name, child.exitcode)
                         processes.stop([child])
                         children[name] = starters[name]()
         finally:

@@ -6,6 +6,7 @@ from django.core.management.base import BaseCommand, CommandError
 from recex.console import say
 from recex.jobs.queries import worker_is_alive
 from recex.jobs.worker import run_worker
+from recex.server.starting import log_start
 
 
 class Command(BaseCommand):
@@ -17,6 +18,7 @@ class Command(BaseCommand):
 
     def handle(self, *args: Any, check: bool, **options: Any) -> None:
         if not check:
+            log_start("a worker")
             say("The worker is running. Ctrl-C stops it.")
             run_worker()
         elif not worker_is_alive():

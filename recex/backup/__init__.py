@@ -1,0 +1,1 @@
+"""`recex backup` and `recex restore`."""

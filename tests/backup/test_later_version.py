@@ -1,0 +1,48 @@
+"""An app that the backup code has never heard of, and whose schema moves on after the backup."""
+
+HEAD = "from django.db import migrations, models\n\nclass Migration(migrations.Migration):\n"
+CREATE = """
+    operations = [migrations.CreateModel("Shelf", [
+        ("id", models.AutoField(primary_key=True)),
+        ("{}", models.TextField()),
+        ("parent", models.ForeignKey("Shelf", models.CASCADE, null=True)),
+    ])]
+"""
+# Rows are written and then their table is altered, which PostgreSQL refuses within one transaction if left to itself.
+FILL = """
+    dependencies = [("shelves", "0001_initial")]
+    operations = [
+        migrations.RunSQL("INSERT INTO shelves_shelf (name, parent_id) SELECT 'in ' || name, id FROM shelves_shelf")
+    ]
+"""
+RENAME = """
+    dependencies = [("shelves", "0002_fill")]
+    operations = [
+        migrations.RenameField("Shelf", "name", "label"),
+        migrations.AddField("Shelf", "width", models.IntegerField(default=1)),
+    ]
+"""
+SQUASH = """
+    replaces = [("shelves", "0001_initial"), ("shelves", "0002_fill"), ("shelves", "0003_rename")]
+""" + CREATE.format("label")
+
+
+def test_a_later_version_migrates_the_backup(site):
+    (folder := site.folder / "shelves" / "migrations").mkdir(parents=True)
+    for path in (folder / "__init__.py", folder.parent / "__init__.py", folder.parent / "models.py"):
+        path.touch()
+    (site.folder / "own.py").write_text("from recex.settings import *\nINSTALLED_APPS.append('shelves')\n")
+    site.env |= {"PYTHONPATH": str(site.folder), "DJANGO_SETTINGS_MODULE": "own"}
+    (folder / "0001_initial.py").write_text(HEAD + CREATE.format("name"))
+    site.run("migrate")
+    site.sql("INSERT INTO shelves_shelf (name) VALUES ('hall')")
+
+    for name, body in {"0002_fill": FILL, "0003_rename": RENAME, "0001_squashed": SQUASH}.items():
+        (folder / f"{name}.py").write_text(HEAD + body)
+    site.run("backup", "old.zip")
+    assert site.sql("SELECT name FROM shelves_shelf") == [("hall",)], "a backup must not migrate the site"
+    site.run("restore", "old.zip", "--replace")
+    assert site.sql("SELECT id, label, parent_id FROM shelves_shelf ORDER BY id") == [
+        (1, "hall", None),
+        (2, "in hall", 1),
+    ]
