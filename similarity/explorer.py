@@ -1,5 +1,6 @@
 """The `explorer` method: a weighted sum of the modules' scores."""
 
+import threading
 from collections import ChainMap
 from collections.abc import Callable, Mapping
 from functools import cache, cached_property
@@ -27,13 +28,19 @@ def slider(position: float) -> float:
     return SLIDER_RANGE ** (position / DEFAULT_WEIGHT - 1) if position > 0 else 0.0
 
 
+def _placed(space: Space, seeds: Seeds) -> Seeds:
+    return seeds._replace(cosines=space.modules["links"].cosines(seeds)) if len(seeds.films) else seeds
+
+
 class Taste:
     """One person's likes, dislikes and weights, scored on every film. `parts` omits weights of 0."""
 
     def __init__(self, space: Space, query: Query) -> None:
         self.space, self.query = space, query
-        self.liked = Seeds.even(space.positions(query.likes), query.table, query.account)
-        self.disliked = disliked = Seeds.even(space.positions(query.dislikes), query.table, query.account)
+        self.liked = _placed(space, Seeds.even(space.positions(query.likes), query.table, query.account))
+        self.disliked = disliked = _placed(
+            space, Seeds.even(space.positions(query.dislikes), query.table, query.account)
+        )
         self.seeds: dict[str, Seeds] = {}
         self.parts: dict[str, Array] = {}
         # The modules to which the person has given more than their usual weight.
@@ -60,7 +67,7 @@ class Taste:
             for key in self.space.keys[self.liked.films].tolist()
         ]
         weights = self.liked.weights * np.array(factors, F32)
-        return self.liked._replace(weights=weights / weights.sum()), float(weights.sum())
+        return self.liked._replace(weights=weights / weights.sum(), cosines=None), float(weights.sum())
 
     def evidence(self, film: int) -> Evidence | None:
         """That of the part which tells most. A part that is not positive is no reason."""
@@ -180,3 +187,14 @@ class Blend:
                 share = scale * (even + LEAST_HAPPY * is_least * (name in seeded))
                 parts[name] = parts.get(name, 0) + part * share.astype(F32)
         return parts
+
+
+_last = threading.local()
+
+
+def blend_of(space: Space, query: Query) -> Blend:
+    """A page often asks several things of one query. This thread's last scores then serve again."""
+    last: tuple[Query, Blend] | None = getattr(_last, "blend", None)
+    if last is None or last[1].space is not space or last[0] != query:
+        _last.blend = last = query, Blend(space, query)
+    return last[1]

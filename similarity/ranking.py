@@ -8,7 +8,7 @@ from similarity.engine import paper
 from similarity.engine.arrays import Array, best_first
 from similarity.engine.links import follow_links, path_to
 from similarity.engine.module import Seeds
-from similarity.explorer import Blend
+from similarity.explorer import blend_of
 from similarity.filtering import allowed_films
 from similarity.modules import Scored, plain_methods
 from similarity.query import Query, Result
@@ -22,7 +22,7 @@ def methods() -> list[str]:
 def rank(space: Space, query: Query, n: int, *, explain: bool = True) -> list[Result]:
     """The best n films, best first. It reads nothing but its arguments."""
     if query.method == "explorer":
-        return Blend(space, query).top(n, explain)
+        return blend_of(space, query).top(n, explain)
     seeds, allowed = space.positions(dict.fromkeys(query.likes)), allowed_films(space, query)
     if query.method == "raw":
         part, (films, reason) = "links", _raw(space, seeds, allowed, n)

@@ -88,7 +88,12 @@ class Film(models.Model):
     edited_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
-        indexes = [models.Index(fields=["title"]), models.Index(fields=["year"])]
+        indexes = [
+            models.Index(fields=["title"]),
+            models.Index(fields=["year"]),
+            models.Index(fields=["-popularity", "id"]),
+            models.Index(fields=["starter"], condition=models.Q(starter=True), name="starter_films"),
+        ]
 
     def __str__(self) -> str:
         return label(self.title, self.year)

@@ -44,12 +44,14 @@ class TitleIndex:
     def __init__(self, rows: Iterable[TitleRow]) -> None:
         postings: dict[str, list[int]] = defaultdict(list)
         self._whole: dict[str, list[int]] = defaultdict(list)
+        single: set[str] = set()  # Typos are looked for among these, which are far fewer than the terms.
         films: list[int] = []
         lengths, priors, others, beginnings, articles = [], [], [], [], []
         for pk, title, other_titles, year, popularity in rows:
             for number, name in enumerate([title, *other_titles.splitlines()]):
                 article, words = _split(name)
                 joined = "".join(words)
+                single.update(words, [article])
                 for term in {article, *words, *(NUMERALS[word] for word in words if word in NUMERALS), joined} - {""}:
                     postings[term].append(len(films))
                 if year:
@@ -62,6 +64,7 @@ class TitleIndex:
                 priors.append(popularity)
                 others.append(number > 0)
         self._terms = sorted(postings)
+        self._words = [term for term in self._terms if term in single]
         self._entries = np.fromiter(chain.from_iterable(map(postings.__getitem__, self._terms)), np.int32)
         self._starts = np.cumsum([0, *(len(postings[term]) for term in self._terms)])
         self._beginnings, self._articles = np.array(beginnings, StringDType()), np.array(articles, StringDType())
@@ -118,8 +121,9 @@ class TitleIndex:
     def _match(self, word: str, *, typos: bool) -> NDArray[np.float32]:
         quality = np.zeros(len(self._films), np.float32)
         if typos and len(word) > 2 and not word.isdigit():
-            near = process.extract(word, self._terms, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 7), limit=60)
-            for _, distance, at in reversed(near):
+            near = process.extract(word, self._words, scorer=OSA.distance, score_cutoff=1 + (len(word) >= 7), limit=60)
+            for meant, distance, _ in reversed(near):
+                at = bisect_left(self._terms, meant)
                 quality[self._span(at, at + 1)] = ONE_TYPO if distance <= 1 else TWO_TYPOS
         quality[self._span(*self._beginning_with(word))] = PREFIX
         for term, value in ((f"@{word}", YEAR), (NUMERALS.get(word), PREFIX), (word, EXACT)):

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from similarity.engine.algebra import TABLE_4, Table
 from similarity.engine.arrays import Array, Arrays, Strings
-from similarity.engine.linear import F32
+from similarity.engine.linear import F32, unit
 from similarity.engine.snapshot import Snapshot
 
 
@@ -20,6 +20,7 @@ class Seeds(NamedTuple):
     weights: Array
     table: Table = TABLE_4
     account: int | None = None  # of the member who asks
+    cosines: Array | None = None  # what `Module.cosines` gives, where several modules will ask for it
 
     @classmethod
     def even(cls, films: Array, table: Table = TABLE_4, account: int | None = None) -> "Seeds":
@@ -105,6 +106,12 @@ class Module:
 
     def angles(self, seeds: Seeds) -> Iterable[Angle]:
         return ()
+
+    def cosines(self, seeds: Seeds) -> Array:
+        """(n,) each film's cosine with the seeds' centre in the joint space."""
+        if seeds.cosines is not None:
+            return seeds.cosines
+        return self.vectors @ unit(seeds.weights @ self.vectors[seeds.films])
 
     @cached_property
     def known_count(self) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from similarity.engine.arrays import Array, Arrays, Strings, pack_sparse, unpack_sparse
-from similarity.engine.linear import F32, TINY, Flat, has_row, mix_rows, row, scaled, strongest_rows, unit
+from similarity.engine.linear import F32, TINY, Flat, has_row, mix_rows, row, scaled, strongest_rows
 from similarity.engine.module import STYLE, WEAK, Angle, Evidence, Explainer, Module, Seeds
 
 DAMPING = 0.3  # of the mean degree, added to each film's
@@ -41,7 +41,7 @@ class LinksModule(Module):
         self.known = np.asarray(vectors.any(axis=1), F32)
 
     def score(self, seeds: Seeds) -> Array:
-        cosine = self.vectors @ unit(seeds.weights @ self.vectors[seeds.films])
+        cosine = self.cosines(seeds)
         visits = step = direct = mix_rows(self.graph, seeds.films, seeds.weights)
         for _ in range(STEPS - 1):
             step = (self.edges @ step) * DECAY

@@ -14,7 +14,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, Arrays, Strings, pack_sparse, pack_strings, unpack_sparse
-from similarity.engine.linear import F32, TINY, has_row, mix_rows, row, row_counts, strongest_rows, tf_idf, unit
+from similarity.engine.linear import F32, TINY, has_row, mix_rows, row, row_counts, strongest_rows, tf_idf
 from similarity.engine.module import WEAK, Angle, Aspect, Evidence, Explainer, Module, Seeds, listed
 from similarity.engine.snapshot import Snapshot
 
@@ -98,7 +98,7 @@ class Plots(Module):
         else:
             wanted[used] = weights
             match = self.terms @ wanted
-        nearness = np.maximum(self.vectors @ unit(seeds.weights @ self.vectors[seeds.films]), 0)
+        nearness = np.maximum(self.cosines(seeds), 0)
         return self.centred(match * self.scale * (nearness + FAR) / (0.5 + FAR), seeds)
 
     def explainer(self, seeds: Seeds) -> Explainer:
