@@ -27,7 +27,7 @@ format: .venv/.installed-dev
 	$(BIN)/ruff format
 	$(BIN)/ruff check --fix
 
-# make bench DATA=folder; docs/performance.md says what the folder holds
+# make bench DATA=folder; docs/quality.md says what the folder holds
 bench: .venv/.installed-dev
 	$(BIN)/python -m benchmarks $(DATA) $(ARGS)
 

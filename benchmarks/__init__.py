@@ -1,1 +1,1 @@
-"""Side-by-side measurements on real data. docs/performance.md has the figures and what the data folder holds."""
+"""Side-by-side measurements on real data. The figures are in docs/performance.md and docs/quality.md."""

@@ -9,7 +9,7 @@ import numpy as np
 
 from similarity.engine import arranging
 from similarity.engine.arrays import Array, best_first
-from similarity.engine.linear import F32, TINY
+from similarity.engine.linear import F32
 from similarity.engine.module import Evidence, Explainer, Seeds
 from similarity.filtering import allowed_films
 from similarity.query import DEFAULT_WEIGHT, Query, Result
@@ -121,7 +121,7 @@ class Blend:
         parts = np.array([part[films] for part in self.parts.values()], float).reshape(len(self.parts), len(films))
         if scores is None:
             scores = parts.sum(axis=0)
-        sizes = np.abs(parts) + TINY
+        sizes = np.abs(parts) + ~parts.any(axis=0)  # A part of 0 stays 0, unless all are.
         parts += (scores - parts.sum(axis=0)) * sizes / sizes.sum(axis=0)
         results = list(map(Result, space.keys[films].tolist(), map(space.ids.__getitem__, films), scores.tolist()))
         if explain:

@@ -84,6 +84,10 @@ def test_parts_add_up_and_a_weight_of_0_removes_one(space, name):
         assert sum(result.parts.values()) == pytest.approx(result.score, abs=1e-9)
 
 
+def test_a_signal_that_the_catalogue_lacks_scores_exactly_0():
+    assert {result.parts["readers"] for result in rank(space_of(world(signals=["links"])), Query((0,)), 24)} == {0}
+
+
 def test_the_slider_is_exponential():
     assert [slider(position) for position in (0, 5, 10)] == [0, 1, 30]
     assert slider(7.5) == pytest.approx(30**0.5)
