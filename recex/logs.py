@@ -26,9 +26,15 @@ _PASSWORD_IN_URL = re.compile(r"(://[^\s:/@]*:)[^\s/]+(?=@)")
 
 
 def redact(text: str) -> str:
-    for secret in sorted(_configured_secrets(), key=len, reverse=True):
-        text = text.replace(secret, HIDDEN)
-    return _SECRET_AFTER.sub(rf"\1{HIDDEN}", _PASSWORD_IN_URL.sub(rf"\1{HIDDEN}", text))
+    # All are found before any is hidden: a password such as "recex" may be part of what marks another secret.
+    spans = [found.span() for secret in _configured_secrets() for found in re.finditer(re.escape(secret), text)]
+    spans += [(found.end(1), found.end()) for one in (_SECRET_AFTER, _PASSWORD_IN_URL) for found in one.finditer(text)]
+    shown, at = [], 0
+    for start, end in sorted(spans):
+        if start >= at:
+            shown.append(text[at:start])
+        at = max(at, end)
+    return HIDDEN.join([*shown, text[at:]])
 
 
 class Formatter(logging.Formatter):

@@ -55,6 +55,12 @@ def test_configured_secrets_are_hidden_wherever_they_stand(settings, monkeypatch
     assert line(text) == ", ".join(["[hidden]"] * 6)
 
 
+@pytest.mark.parametrize("password", ["recex", "reset", "token", "0123"])
+def test_a_plain_password_uncovers_no_other_secret(settings, password):
+    settings.EMAIL_HOST_PASSWORD = password
+    assert "abcdef" not in line(f"recex_{SECRET} /reset/{SECRET} token={SECRET}")
+
+
 def test_a_real_site_tells_what_it_does_and_no_secret(site):
     edit_link(open_site(site))
     settle(site)
