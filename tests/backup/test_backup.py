@@ -60,10 +60,22 @@ def test_the_file_is_private_and_whole_or_absent(catalogue, tmp_path, monkeypatc
         command("backup", path)
     with pytest.raises(CommandError, match="no folder"):
         command("backup", tmp_path / "missing" / "site.zip")
+    with pytest.raises(CommandError, match="no folder"):
+        command("backup", f"{tmp_path}/missing/")
     monkeypatch.setattr(rows, "dump", lambda model: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         command("backup", path, "--overwrite")
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], before)
+
+
+@pytest.mark.no_database
+@pytest.mark.parametrize("name", ["recex.sqlite3", "recex.sqlite3-wal", "secret-key"])
+def test_it_never_replaces_the_site_itself(db, settings, tmp_path, name):
+    settings.HOME = tmp_path
+    (path := tmp_path / name).write_text("in use")
+    with pytest.raises(CommandError, match="part of the site"):
+        command("backup", path, "--overwrite")
+    assert path.read_bytes() == b"in use"
 
 
 @pytest.mark.no_database
