@@ -4,10 +4,12 @@ import re
 from contextlib import closing
 from http.client import HTTPConnection
 from pathlib import Path
+from urllib.parse import urlsplit
 
 import pytest
 
 from tests.api.conftest import serving
+from tests.site import wait_for
 
 pytestmark = pytest.mark.no_database
 
@@ -35,6 +37,12 @@ def site(installed):
 def test_the_deployment_check_is_clean(site):
     assert "no issues (2 silenced)" in site.run(*CHECK, **HTTPS).stdout
     assert "no issues (0 silenced)" in site.run(*CHECK, **HTTPS, RECEX_HSTS_PRELOAD="true").stdout
+
+
+def test_the_link_that_creates_the_admin_leads_through_the_proxy(site):
+    link = wait_for(lambda: re.findall(r"one-time link: (\S+)", site.log.rpartition("is running at")[2]))[0]
+    assert link.startswith("https://films.example.org/setup/")
+    assert ask(site, urlsplit(link).path, PROXY)[0] == 200
 
 
 def test_behind_a_proxy_with_an_allowed_origin(site):

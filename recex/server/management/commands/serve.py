@@ -106,4 +106,5 @@ def announce(urls: list[str]) -> None:
     for url in [] if Path("/.dockerenv").exists() else urls[1:]:
         say(f"From other devices on your network: {url}")
     if code := issue_code():
-        say(f"Create the admin account with this one-time link: {urls[0]}{reverse('setup', args=[code])}")
+        link = (settings.SITE_URL or urls[0]) + reverse("setup", args=[code])
+        say(f"Create the admin account with this one-time link: {link}")
