@@ -109,11 +109,15 @@ def recommend_for_profile(request: HttpRequest, profile_id: int) -> HttpResponse
     if any(name in request.GET for name in FILM_OPTIONS):
         raise BadRequest(f"A profile's films are its grades, so it takes none of: {', '.join(FILM_OPTIONS)}.")
     if request.GET.keys() - {"n"}:
-        parameters = QueryDict(urlencode(write_steering(stored.weights, stored.filters)), mutable=True)
+        # Stored names are not read again, since the catalogue may have lost one.
+        kept = {field: getattr(stored.filters, field) for name, (field, _) in TAGS.items() if name not in request.GET}
+        steering = [pair for pair in write_steering(stored.weights, stored.filters) if pair[0] not in TAGS]
+        parameters = QueryDict(urlencode(steering), mutable=True)
         for name, values in request.GET.lists():
             parameters.setlist(name, values)
         asked, _ = read_query(parameters)
-        stored = replace(stored, weights=asked.weights, filters=asked.filters, method=asked.method, table=asked.table)
+        filters = replace(asked.filters, **kept)
+        stored = replace(stored, weights=asked.weights, filters=filters, method=asked.method, table=asked.table)
     return ranked(stored, request.GET)
 
 

@@ -1,6 +1,7 @@
 import pytest
 
 from profiles.models import Profile
+from recex.catalog.models import Genre
 from tests.api.conftest import caller
 from tests.conftest import signed_in
 from tests.profiles.conftest import listed
@@ -25,6 +26,15 @@ def test_a_profile_recommends_what_its_page_does(api, path):
         assert api(f"GET {path}/recommendations?{options}") == api(f"GET /recommendations?{same}&{meant}")
     assert api(f"GET {path}") == before
     api(f"GET {path}/recommendations?like=alien", status=400)
+
+
+def test_an_option_works_after_a_stored_filter_has_left_the_catalogue(api, path):
+    Genre.objects.create(name="Gone")
+    api(f"PATCH {path}", {"filters": {"with_genre": ["Crime", "Gone"]}})
+    Genre.objects.get(name="Gone").delete()
+    same = "/recommendations?like=fargo&why=fargo:director&plot=9"
+    assert api.ids(f"{path}/recommendations?plot=9") == api.ids(f"{same}&with_genre=Crime") != api.ids(same)
+    assert api.ids(f"{path}/recommendations?plot=9&with_genre=") == api.ids(same)
 
 
 def test_a_change_keeps_what_it_leaves_out(api, path):
