@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils.datastructures import MultiValueDict
 from ninja import Query, Router
 from ninja.errors import HttpError
 from pydantic import Field
@@ -15,6 +16,7 @@ from recex.catalog.validators import FIRST_YEAR, LAST_YEAR
 from recex.endpoints import Page, Paging, Results
 from similarity import browsing
 from similarity.api.recommendations import NOT_BUILT
+from similarity.parameters import read_filters
 from similarity.store import NoSpace
 
 router = Router(tags=["people"])
@@ -46,7 +48,9 @@ class SimilarPerson(BriefPerson):
 @router.get("/browse", response=Page[BriefFilm], tags=["films"])
 def browse(request: HttpRequest, asked: Query[Browsing]) -> dict[str, Any]:
     """The whole catalogue, or a part of it."""
-    return asked.films(browsing.films_from(asked.genre, asked.country, asked.decade))
+    named = read_filters(MultiValueDict({"with_genre": [asked.genre], "country": [asked.country]}))
+    genre, country = (names[0] if names else "" for names in (named.genres, named.countries))
+    return asked.films(browsing.films_from(genre, country, asked.decade))
 
 
 @router.get("/people/{person_id}/films", response=Page[BriefFilm])

@@ -63,3 +63,8 @@ def test_queries_do_not_grow_with_results(space, guest, django_assert_num_querie
         guest(f"GET {path}n=1")
     with django_assert_num_queries(len(few)):
         assert len(guest.ids(f"{path}n=8")) == 8
+
+
+def test_browsing_reads_names_as_the_filters_do(catalogue, guest):
+    assert guest.ids("/browse?genre=crime") == guest.ids("/browse?genre=Crime") != []
+    assert "Atlantis" in guest("GET /browse?country=Atlantis", status=400)
