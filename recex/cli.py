@@ -21,6 +21,9 @@ Usage: recex COMMAND [options]
   recommend       print recommendations
   cluster         cluster .newsrc files or the catalogue's grades
   evaluate        measure the methods against an answer key
+  changepassword  set a member's password
+  sendtestemail   try the mail settings
+  check           with --deploy, check the settings for HTTPS
 
 `recex COMMAND --help` lists a command's options; `recex help` lists Django's commands too."""
 
