@@ -33,6 +33,7 @@ def test_the_first_release_is_restored_whole(restored):
     assert (key.read_text(), stat.S_IMODE(key.stat().st_mode)) == ("the key of a test fixture\n", 0o600)
 
     server = restored.serve("--no-worker")
+    assert "Stop them first" in restored.run("restore", FIRST_RELEASE, "--replace", check=False).stderr
     assert restored.json("/healthz")["stale"] is False
     assert "blood" in restored.recommended("like=fargo&n=3")
     cookie = {"Cookie": f"recex_session={then['django_session'][0]['session_key']}"}
@@ -47,7 +48,6 @@ def test_the_first_release_is_restored_whole(restored):
     last_keys = contents.manifest(restored.folder / "now.zip")["tables"]
     assert last_keys["catalog_film"]["last_key"] == len(then["catalog_film"]) + 1
 
-    assert "Stop them first" in restored.run("restore", FIRST_RELEASE, "--replace", check=False).stderr
     restored.interrupt(server)
 
 

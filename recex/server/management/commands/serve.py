@@ -13,7 +13,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError
-from django.db import connection
 from django.urls import reverse
 
 from recex.accounts.first_admin import issue_code
@@ -82,7 +81,7 @@ class Command(BaseCommand):
             if not is_ready(hosts[0], port):
                 say("There are no recommendations yet: the site is waiting for a worker to build the space.")
             announce([f"http://{host}:{port}" for host in hosts])
-            connection.close()
+            # This process keeps its connection, by which a restore sees a site that has had no request yet.
             while not stopping.wait(RESTART_PAUSE):
                 for name, child in children.items():
                     if not child.is_alive():
