@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class EvaluationConfig(AppConfig):
+class EvaluationConfig(extensions.HookedConfig):
     name = "evaluation"
-
-    def ready(self) -> None:
-        import_module("evaluation.hooks")

@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class ProfilesConfig(AppConfig):
+class ProfilesConfig(extensions.HookedConfig):
     name = "profiles"
-
-    def ready(self) -> None:
-        import_module("profiles.hooks")

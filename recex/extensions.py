@@ -1,9 +1,18 @@
-"""Places on shared pages that apps fill as they load."""
+"""How an app registers itself as it loads, and the places on shared pages that it can fill."""
 
 from collections.abc import Callable
+from importlib import import_module
 from typing import Any, NamedTuple
 
+from django.apps import AppConfig
 from django.http import HttpRequest
+
+
+class HookedConfig(AppConfig):
+    """An app whose `hooks` module is imported once Django has loaded."""
+
+    def ready(self) -> None:
+        import_module(f"{self.name}.hooks")
 
 
 class StaffLink(NamedTuple):

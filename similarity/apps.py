@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class SimilarityConfig(AppConfig):
+class SimilarityConfig(extensions.HookedConfig):
     name = "similarity"
-
-    def ready(self) -> None:
-        import_module("similarity.hooks")

@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class HistoryConfig(AppConfig):
+class HistoryConfig(extensions.HookedConfig):
     name = "profiles.history"
-
-    def ready(self) -> None:
-        import_module("profiles.history.hooks")

@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class SharingConfig(AppConfig):
+class SharingConfig(extensions.HookedConfig):
     name = "profiles.sharing"
-
-    def ready(self) -> None:
-        import_module(f"{self.name}.hooks")

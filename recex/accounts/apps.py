@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class AccountsConfig(AppConfig):
+class AccountsConfig(extensions.HookedConfig):
     name = "recex.accounts"
-
-    def ready(self) -> None:
-        import_module("recex.accounts.hooks")

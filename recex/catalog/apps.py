@@ -1,11 +1,6 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class CatalogConfig(AppConfig):
+class CatalogConfig(extensions.HookedConfig):
     name = "recex.catalog"
     verbose_name = "Catalogue"
-
-    def ready(self) -> None:
-        import_module("recex.catalog.hooks")

@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class ClustersConfig(AppConfig):
+class ClustersConfig(extensions.HookedConfig):
     name = "similarity.clusters"
-
-    def ready(self) -> None:
-        import_module(f"{self.name}.hooks")

@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class CurationConfig(AppConfig):
+class CurationConfig(extensions.HookedConfig):
     name = "similarity.curation"
-
-    def ready(self) -> None:
-        import_module("similarity.curation.hooks")

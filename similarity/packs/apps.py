@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class PacksConfig(AppConfig):
+class PacksConfig(extensions.HookedConfig):
     name = "similarity.packs"
-
-    def ready(self) -> None:
-        import_module(f"{self.name}.hooks")

@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class TmdbConfig(AppConfig):
+class TmdbConfig(extensions.HookedConfig):
     name = "recex.catalog.tmdb"
-
-    def ready(self) -> None:
-        import_module("recex.catalog.tmdb.hooks")

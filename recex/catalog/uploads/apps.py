@@ -1,10 +1,5 @@
-from importlib import import_module
-
-from django.apps import AppConfig
+from recex import extensions
 
 
-class UploadsConfig(AppConfig):
+class UploadsConfig(extensions.HookedConfig):
     name = "recex.catalog.uploads"
-
-    def ready(self) -> None:
-        import_module("recex.catalog.uploads.hooks")
