@@ -6,6 +6,7 @@ from django.utils.module_loading import import_string
 
 from evaluation import baselines, runs
 from recex.extensions import StaffLink, staff_links
+from recex.guards import runs_studies
 from recex.jobs import registry
 from similarity.modules import plain_methods
 
@@ -18,4 +19,4 @@ def carry_out(**arguments: Any) -> None:
 plain_methods["popular"] = "fame", baselines.most_popular
 registry.handlers[runs.JOB] = carry_out
 registry.watchers.append(runs.start_next)
-staff_links.append(StaffLink("Lab", "lab", lambda user: user.has_perm(runs.PERMISSION)))
+staff_links.append(StaffLink("Lab", "lab", runs_studies))

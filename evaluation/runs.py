@@ -14,7 +14,6 @@ from recex.jobs.models import Job
 from recex.jobs.queries import is_pending
 
 JOB = "evaluation.run"
-PERMISSION = "accounts.run_studies"
 FIGURES, UPLOAD = "figures", "upload"
 
 

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 from django.apps import AppConfig
 from django.http import HttpRequest
 
+from recex.guards import is_staff
+
 
 class HookedConfig(AppConfig):
     """An app whose `hooks` module is imported once Django has loaded."""
@@ -28,7 +30,7 @@ film_panels: list[Callable[[HttpRequest, Any], str]] = []
 home_panels: list[Callable[[HttpRequest], str]] = []
 profile_panels: list[Callable[[HttpRequest, Any], str]] = []
 
-staff_links: list[StaffLink] = [StaffLink("Admin", "admin:index", lambda user: user.is_staff)]
+staff_links: list[StaffLink] = [StaffLink("Admin", "admin:index", is_staff)]
 
 
 def staff_navigation(request: HttpRequest) -> dict[str, Callable[[], list[StaffLink]]]:

@@ -2,6 +2,7 @@
 
 from recex.catalog.management.base import REBUILD_JOB
 from recex.extensions import StaffLink, staff_links
+from recex.guards import is_staff
 from recex.jobs import registry
 from recex.server import health
 from similarity import rebuild
@@ -9,4 +10,4 @@ from similarity import rebuild
 registry.handlers[REBUILD_JOB] = rebuild.rebuild
 registry.watchers.extend([rebuild.Watcher(), rebuild.MembersWatcher()])
 health.checks.append(rebuild.health)
-staff_links.append(StaffLink("Status", "status", lambda user: user.is_staff))
+staff_links.append(StaffLink("Status", "status", is_staff))

@@ -1,6 +1,4 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
@@ -11,6 +9,7 @@ from recex.catalog.queries import film_details
 from recex.catalog.starter.services import starter_is_present
 from recex.celery import broker_failure
 from recex.extensions import film_panels
+from recex.guards import is_staff, only
 from recex.jobs import queries as jobs
 from recex.jobs.services import enqueue
 from similarity.query import Query
@@ -35,10 +34,8 @@ def film(request: HttpRequest, public_id: str) -> HttpResponse:
     return render(request, "similarity/film.html", context | film_details(found))
 
 
-@login_required
+@only(is_staff)
 def status(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_staff:
-        raise PermissionDenied
     if request.method == "POST":
         enqueue(REBUILD_JOB, cold=True)
         messages.success(request, "A rebuild is queued.")

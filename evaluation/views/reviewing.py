@@ -10,8 +10,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from evaluation import panel
 from evaluation.models import Candidate, Phase, Reviewer, Seed, Source, Study
 from evaluation.options import Refused
-from evaluation.views.access import full_address
-from recex.accounts.access import open_to_guests
+from recex.accounts.access import full_address, open_to_guests
 from recex.catalog.cards import film_cards
 from recex.catalog.search import search_films
 from recex.catalog.text import tidy

@@ -1,7 +1,6 @@
 """A run's page: its progress, then its report or its tuned weights."""
 
 from django.contrib import messages
-from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header
@@ -11,7 +10,8 @@ from django_htmx.http import HttpResponseClientRefresh
 from evaluation import downloads, runs
 from evaluation.comparing import compare
 from evaluation.models import Run
-from evaluation.views.access import for_staff
+from recex.catalog.guards import is_admin
+from recex.guards import only, runs_studies
 from recex.jobs.queries import worker_is_alive
 from recex.parsing import whole_number
 from similarity.models import Tuning
@@ -23,7 +23,7 @@ TYPES = {"html": "text/html", "json": "application/json", "csv": "text/csv"}
 OFFERED = 50
 
 
-@for_staff
+@only(runs_studies)
 def run(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(RUNS, pk=pk)
     if request.method == "POST":
@@ -47,7 +47,7 @@ def run(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "evaluation/report.html", page)
 
 
-@for_staff
+@only(runs_studies)
 def download(request: HttpRequest, pk: int, name: str) -> StreamingHttpResponse:
     found = get_object_or_404(REPORTS, pk=pk)
     files = downloads.files(runs.load(found), lambda method: runs.load(found, f"{method}.run"))
@@ -58,12 +58,10 @@ def download(request: HttpRequest, pk: int, name: str) -> StreamingHttpResponse:
     return StreamingHttpResponse(files[name](), content_type=f"{kind}; charset=utf-8", headers=headers)
 
 
-@for_staff
+@only(is_admin)
 @require_POST
 def weights(request: HttpRequest) -> HttpResponse:
     """Adopt a tuning run's weights, or drop the adoption that the page showed."""
-    if not request.user.is_superuser:
-        raise PermissionDenied
     if "drop" in request.POST:
         latest = Tuning.objects.order_by("pk").last()
         if latest and latest.pk == whole_number(request.POST, "drop"):

@@ -13,15 +13,16 @@ from evaluation import panel, runs
 from evaluation.forms import KeyForm, OptionsForm, PanelForm, PoolForm
 from evaluation.models import Phase, Run, Source, Study, new_token
 from evaluation.options import Options, Refused
-from evaluation.views.access import for_staff, full_address
+from recex.accounts.access import full_address
 from recex.catalog.models import Grade
+from recex.guards import only, runs_studies
 from recex.parsing import whole_number
 from similarity.models import Tuning
 
 STUDIES = Study.objects.defer("picks")
 
 
-@for_staff
+@only(runs_studies)
 def lab(request: HttpRequest) -> HttpResponse:
     source = request.POST.get("source", "")
     key_form = KeyForm(request.POST, request.FILES, prefix="key") if source == Source.KEY else KeyForm(prefix="key")
@@ -47,7 +48,7 @@ def lab(request: HttpRequest) -> HttpResponse:
     return render(request, "evaluation/lab.html", context)
 
 
-@for_staff
+@only(runs_studies)
 def study(request: HttpRequest, pk: int) -> HttpResponse:
     found = get_object_or_404(STUDIES, pk=pk)
     history = list(found.runs.order_by("-pk"))
@@ -68,7 +69,7 @@ def study(request: HttpRequest, pk: int) -> HttpResponse:
     return render(request, "evaluation/study.html", context)
 
 
-@for_staff
+@only(runs_studies)
 @require_POST
 def steer_panel(request: HttpRequest, pk: int) -> HttpResponse:
     found, action = get_object_or_404(STUDIES, pk=pk, source=Source.PANEL), request.POST.get("action", "")
@@ -93,7 +94,7 @@ def steer_panel(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect(found)
 
 
-@for_staff
+@only(runs_studies)
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     runs.delete_study(get_object_or_404(STUDIES, pk=pk))

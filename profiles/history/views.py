@@ -14,6 +14,7 @@ from profiles.history.matching import candidates, outcome
 from profiles.history.models import Entry, History, Status
 from profiles.history.reading import MAX_BYTES, NeedsMeaning, Reading
 from profiles.models import Profile
+from profiles.views.base import own_profile
 from recex.catalog.cards import film_cards
 from recex.catalog.formats.files import MB, InputFile
 from recex.catalog.formats.records import Unreadable
@@ -31,7 +32,7 @@ PROBLEMS_SHOWN = 5
 @login_required
 @upload_limit(MAX_BYTES)
 def history(request: HttpRequest, pk: int) -> HttpResponse:
-    profile = get_object_or_404(Profile, pk=pk, owner=request.user)
+    profile = own_profile(request, pk)
     services.rematch(services.behind().filter(profile=profile))
     record = History.objects.filter(profile=profile).first() or History(profile=profile)
     action = request.POST.get("action")

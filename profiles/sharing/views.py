@@ -2,12 +2,13 @@ from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST
 
 from profiles.models import Profile
 from profiles.sharing.models import Consent
+from profiles.views.base import own_profile
 
 
 def panel(request: HttpRequest, profile: Profile) -> str:
@@ -18,7 +19,7 @@ def panel(request: HttpRequest, profile: Profile) -> str:
 @login_required
 @require_POST
 def switch(request: HttpRequest, pk: int) -> HttpResponse:
-    profile = get_object_or_404(Profile, pk=pk, owner=request.user)
+    profile = own_profile(request, pk)
     match request.POST.get("share"):
         case "on":
             Consent.objects.get_or_create(profile=profile)

@@ -1,5 +1,3 @@
-from typing import cast
-
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
@@ -7,7 +5,7 @@ from django.views.decorators.http import require_POST
 
 from profiles import services
 from profiles.models import NAME_LENGTH, Profile
-from recex.accounts.models import User
+from profiles.views.base import member
 from recex.catalog.queries import film_keys
 from similarity.packs.picking import picked_films
 from similarity.packs.queries import current_packs
@@ -19,7 +17,7 @@ from similarity.query import Query
 @require_POST
 def create(request: HttpRequest) -> HttpResponse:
     """A stored profile that likes the films of the ticked packs, and is named after them."""
-    owner, ids = cast(User, request.user), picked_films(request.POST)
+    owner, ids = member(request), picked_films(request.POST)
     keys = film_keys(ids)
     if not (likes := tuple(dict.fromkeys(keys[one] for one in ids if one in keys))):
         return none_picked(request)

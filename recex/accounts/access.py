@@ -1,9 +1,10 @@
-"""Closing the site to guests."""
+"""How people reach the site: its address, and closing it to guests."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
+from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.db import connection
@@ -22,6 +23,11 @@ MEMBERS_ONLY = f"SELECT 1 FROM {Policy._meta.db_table} WHERE members_only"
 def open_to_guests(view: View) -> View:
     """Keep a view reachable while the site is closed to guests. It must check whatever its link proves."""
     return login_not_required(view)
+
+
+def full_address(request: HttpRequest, path: str) -> str:
+    """For a link that will be opened on another machine."""
+    return request.build_absolute_uri(settings.SITE_URL + path)
 
 
 def current_policy() -> Policy:

@@ -8,6 +8,7 @@ from django.contrib.auth import get_permission_codename
 from django.contrib.auth.backends import BaseBackend
 
 from recex.accounts.models import Role
+from recex.guards import RUN_STUDIES
 
 ADMINS_MODELS = {"import", "journalentry", "revision"}
 
@@ -21,7 +22,7 @@ def permissions_of(role: Role) -> frozenset[str]:
             if model._meta.model_name not in ADMINS_MODELS
             for action in model._meta.default_permissions
         )
-    return frozenset({"accounts.run_studies"} if role == Role.STAFF else ())
+    return frozenset({RUN_STUDIES} if role == Role.STAFF else ())
 
 
 class RoleBackend(BaseBackend):

@@ -1,11 +1,9 @@
-"""Decorators for the views that change the catalogue or take files."""
+"""Who may change the catalogue, and how large an upload may be."""
 
 from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
@@ -22,19 +20,6 @@ def is_admin(user: Any) -> bool:
 
 def is_editor(user: Any) -> bool:
     return bool(user.has_perm("catalog.change_link"))
-
-
-def only(allowed: Callable[[Any], bool]) -> Callable[[View], View]:
-    def decorate(view: View) -> View:
-        @wraps(view)
-        def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponse:
-            if not allowed(request.user):
-                raise PermissionDenied
-            return view(request, *args, **kwargs)
-
-        return login_required(guarded)
-
-    return decorate
 
 
 def upload_limit(limit: int) -> Callable[[View], View]:

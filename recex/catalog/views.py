@@ -1,14 +1,14 @@
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
-from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
 from recex.catalog.cards import film_cards
+from recex.catalog.guards import is_admin
 from recex.catalog.models import Film, Link
 from recex.catalog.search import search_films
 from recex.catalog.starter.services import remove_starter
+from recex.guards import only
 
 RESULTS = 36
 
@@ -18,10 +18,8 @@ def search(request: HttpRequest) -> HttpResponse:
     return render(request, "catalog/search.html", {"text": text, "films": film_cards(search_films(text, RESULTS))})
 
 
-@login_required
+@only(is_admin)
 def starter(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_superuser:
-        raise PermissionDenied
     if request.method == "POST":
         messages.success(request, str(remove_starter()))
         return redirect("starter")

@@ -1,15 +1,15 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from typing import IO, Any, cast
 from urllib.parse import parse_qsl
 
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required, permission_required
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import content_disposition_header, urlencode
 from django.views.decorators.http import require_POST
 from django_htmx.http import replace_url
 
+from recex.guards import only, runs_studies
 from recex.parsing import whole_number
 from similarity.clusters import drawing, newsrc
 from similarity.clusters.corpus import Corpus
@@ -20,15 +20,10 @@ from similarity.engine.clustering import Clustering, Unusable, cluster
 from similarity.engine.linear import row_counts
 from similarity.store import NoSpace, current_space
 
-PERMISSION = "accounts.run_studies"
 ANSWERS = 20
 
 
-def for_staff(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    return login_required(permission_required(PERMISSION, raise_exception=True)(view))
-
-
-@for_staff
+@only(runs_studies)
 def studies(request: HttpRequest) -> HttpResponse:
     """Files are read here, not in a job, which would have to store them with their names and ranges."""
     form = UploadForm(request.POST if request.method == "POST" else None)
@@ -49,7 +44,7 @@ def studies(request: HttpRequest) -> HttpResponse:
     return render(request, "clusters/studies.html", context)
 
 
-@for_staff
+@only(runs_studies)
 @require_POST
 def delete(request: HttpRequest, pk: int) -> HttpResponse:
     get_object_or_404(Study.objects.defer("data"), pk=pk).delete()
@@ -57,7 +52,7 @@ def delete(request: HttpRequest, pk: int) -> HttpResponse:
     return redirect("cluster-studies")
 
 
-@for_staff
+@only(runs_studies)
 def study(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     """With no key, the catalogue's grades. The address holds every choice, and nothing computed is stored."""
     stored = None if pk is None else get_object_or_404(Study, pk=pk)

@@ -1,6 +1,5 @@
 from django import forms
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required, permission_required
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -9,11 +8,10 @@ from django.urls import reverse
 
 from recex.catalog.queries import film_keys
 from recex.catalog.text import tidy
+from recex.guards import only, runs_studies
 from similarity.packs.models import NAME_LENGTH, PackEdit
 from similarity.packs.picking import picked_films
 from similarity.packs.queries import current_packs, matches
-
-PERMISSION = "accounts.run_studies"
 
 
 class EditForm(forms.Form):
@@ -38,8 +36,7 @@ def none_picked(request: HttpRequest) -> HttpResponse:
     return redirect("home")
 
 
-@login_required
-@permission_required(PERMISSION, raise_exception=True)
+@only(runs_studies)
 def manage(request: HttpRequest) -> HttpResponse:
     packs = current_packs()
     if request.method != "POST":

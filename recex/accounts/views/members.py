@@ -1,12 +1,9 @@
 """The admins' pages: who may come in, and as what."""
 
-from collections.abc import Callable
-from functools import wraps
 from typing import Any, cast
 
-from django.conf import settings
 from django.contrib import messages
-from django.core.exceptions import BadRequest, PermissionDenied
+from django.core.exceptions import BadRequest
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.db.models.functions import Lower
@@ -16,22 +13,17 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from recex.accounts import resets, services
-from recex.accounts.access import current_policy
+from recex.accounts.access import current_policy, full_address
 from recex.accounts.forms import ConfirmedForm, InvitationForm, PolicyForm, RoleForm
 from recex.accounts.models import Invitation, Role, User
 from recex.accounts.views.account import private
+from recex.guards import View, only
 
 PAGE_SIZE = 50
 
 
-def for_admins(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
-    @wraps(view)
-    def checked(request: HttpRequest, **arguments: Any) -> HttpResponse:
-        if not request.user.is_superuser:
-            raise PermissionDenied
-        return view(request, **arguments)
-
-    return private(checked)
+def for_admins(view: View) -> View:
+    return private(only(lambda user: user.is_superuser)(view))
 
 
 @for_admins
@@ -122,5 +114,4 @@ def _page(request: HttpRequest, invitation_form: InvitationForm) -> HttpResponse
 
 def _show_link(request: HttpRequest, path: str, context: dict[str, Any]) -> HttpResponse:
     """In the reply itself: a message would put the code in a cookie or the session table."""
-    link = settings.SITE_URL + path if settings.SITE_URL else request.build_absolute_uri(path)
-    return render(request, "accounts/link.html", context | {"link": link})
+    return render(request, "accounts/link.html", context | {"link": full_address(request, path)})
