@@ -5,7 +5,7 @@ from django.db.models.functions import RowNumber
 
 from profiles.models import Mark, Profile, ProfileGrade, SavedFilm
 from recex.accounts.models import User
-from recex.catalog.cards import Card, film_cards
+from recex.catalog.cards import Card, cards_by_key, film_cards
 from recex.catalog.models import Film
 from recex.db.reading import select
 from similarity.query import Filters, Query
@@ -61,7 +61,7 @@ def profiles_with_covers(owner: User) -> list[tuple[Profile, list[Card]]]:
         place=Window(RowNumber(), partition_by="profile_id", order_by="-pk")
     )
     pairs = list(latest.filter(place__lte=COVERS).order_by("-pk").values_list("profile_id", "film_id"))
-    cards = {card.pk: card for card in film_cards([film for _, film in pairs])}
+    cards = cards_by_key([film for _, film in pairs])
     for profile in profiles:
         profile.saves = saves.get(profile.pk, 0)  # type: ignore[attr-defined]
     return [(one, [cards[film] for where, film in pairs if where == one.pk and film in cards]) for one in profiles]

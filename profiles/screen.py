@@ -9,7 +9,7 @@ from django.http import QueryDict
 from django.template.loader import render_to_string
 from django.utils.safestring import SafeString
 
-from recex.catalog.cards import Card, film_cards
+from recex.catalog.cards import Card, cards_by_key
 from recex.catalog.models import Person
 from similarity.modules import aspects, installed
 from similarity.parameters import DEFAULT_RESULTS, TAGS, read_count, write_steering
@@ -49,7 +49,7 @@ def liked_films(cards: Sequence[Card], why: Mapping[int, Sequence[str]]) -> list
 
 def taste(query: Query, likes: Sequence[int], dislikes: Sequence[int], hidden: Sequence[int]) -> dict[str, Any]:
     """The given part of the query's films."""
-    cards = {card.pk: card for card in film_cards([*likes, *dislikes, *hidden])}
+    cards = cards_by_key([*likes, *dislikes, *hidden])
     liked, disliked, left_out = (
         [cards[film] for film in films if film in cards] for films in (likes, dislikes, hidden)
     )

@@ -11,7 +11,7 @@ from uuid import UUID
 from django.conf import settings
 from django.utils import timezone
 
-from recex.catalog.importing.recovery import import_is_unfinished, settle
+from recex.catalog.importing.recovery import import_is_running, import_is_unfinished, settle
 from recex.catalog.management.base import REBUILD_JOB
 from recex.catalog.revisions import current_revision
 from recex.db.reading import consistent_read
@@ -50,6 +50,11 @@ def is_behind(stored: StoredSpace) -> bool:
 def is_current() -> bool:
     newest = ready_spaces().first()
     return newest is not None and not is_behind(newest) and newest.recipe == site_recipe()
+
+
+def must_build_first() -> bool:
+    """For a command that reads the space. While an import is being written, the last good space answers."""
+    return not is_current() and not (import_is_running() and ready_spaces().exists())
 
 
 def rebuild(cold: bool = False) -> None:

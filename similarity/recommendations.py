@@ -5,7 +5,7 @@ from typing import Any
 
 from django.utils.http import urlencode
 
-from recex.catalog.cards import Card, film_cards, find_card
+from recex.catalog.cards import Card, cards_by_key, film_cards, find_card
 from recex.catalog.models import Film
 from recex.catalog.queries import film_facts
 from similarity.angles import angle_rows
@@ -80,7 +80,7 @@ def angles_if_ready(query: Query) -> list[AngleRow] | None:
         rows = angle_rows(blend_of(current_space(), query))
     except NoSpace:
         return None
-    cards = {card.pk: card for card in film_cards([result.key for row in rows for result in row.results])}
+    cards = cards_by_key([result.key for row in rows for result in row.results])
     return [
         AngleRow(module, angle, [Recommendation(cards[one.key], one) for one in results if one.key in cards])
         for module, angle, results in rows

@@ -2,15 +2,13 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable
-from contextlib import suppress
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import TypeVar
 
 from profiles.history.lines import read_line
 from profiles.history.models import Entry, Status
 from recex.catalog.formats import cells, files
-from recex.catalog.formats.cells import BadCell, BadRow, Row, read_cell
+from recex.catalog.formats.cells import BadRow, Row, if_readable, read_cell
 from recex.catalog.formats.columns import Vocabulary
 from recex.catalog.formats.containers import open_tables
 from recex.catalog.formats.files import InputFile
@@ -18,8 +16,6 @@ from recex.catalog.formats.movielens import split_title
 from recex.catalog.formats.records import Empty, Unreadable, scale_of
 from recex.catalog.formats.table import Table
 from recex.catalog.text import fold_title
-
-T = TypeVar("T")
 
 MAX_BYTES = 50 * files.MB
 MAX_ROWS = 100_000
@@ -183,7 +179,7 @@ def _meaning(file: InputFile, fields: list[str]) -> str:
 
 
 def _scale(table: Table, fields: list[str], rows: list[Row]) -> int:
-    best = max((_quietly(_rating, row.get("rating", "")) or 0 for row in rows), default=0)
+    best = max((if_readable(_rating, row.get("rating", "")) or 0 for row in rows), default=0)
     out_of_ten = {"const", "rating10"}.intersection(fields) or {"ratedat", "score", "minireview"}.intersection(
         table.keys
     )
@@ -203,26 +199,20 @@ def _rating(cell: str) -> float | None:
     return cell.count("★") + cell.count("½") / 2 or cells.rating(_OUT_OF.sub("", cell))
 
 
-def _quietly(parse: Callable[[str], T | None], cell: str) -> T | None:
-    with suppress(BadCell):
-        return parse(cell) if cell else None
-    return None
-
-
 def _entry(row: Row, scale: int | None, meaning: str) -> Entry:
     is_series = bool(row.get("series")) or cells.is_series(row.get("type", ""))
     title = read_cell(row, "series" if row.get("series") else "title", cells.title)
-    year = _quietly(cells.year, row.get("series_year") or row.get("year", ""))
-    imdb_id = _quietly(cells.imdb_id, row.get("const") or row.get("imdb_id", ""))
+    year = if_readable(cells.year, row.get("series_year") or row.get("year", ""))
+    imdb_id = if_readable(cells.imdb_id, row.get("const") or row.get("imdb_id", ""))
     if not (title := title or imdb_id or ""):
         raise BadRow("The title is missing.")
-    other = _quietly(cells.title, row.get("original", "")) or ""
+    other = if_readable(cells.title, row.get("original", "")) or ""
     if not year and (parts := split_title(title))[1]:
         title, year, other = parts[0], parts[1], other or "".join(parts[2][:1])
     entry = Entry(title=title, year=year, other_title=other, imdb_id=imdb_id)
-    entry.tmdb_id = _quietly(cells.outside_id, row.get("tmdb_id", ""))
+    entry.tmdb_id = if_readable(cells.outside_id, row.get("tmdb_id", ""))
     if "imdb_id" in row and "tmdb_id" in row:
-        entry.movielens_id = _quietly(cells.outside_id, row.get("movielens_id", ""))
+        entry.movielens_id = if_readable(cells.outside_id, row.get("movielens_id", ""))
     rating = read_cell(row, "rating10" if "rating10" in row else "rating", _rating)
     if rating is not None and scale and (rating or scale == 100):
         if rating > scale:

@@ -15,7 +15,7 @@ from profiles.history.models import Entry, History, Status
 from profiles.history.reading import MAX_BYTES, NeedsMeaning, Reading
 from profiles.models import Profile
 from profiles.views.base import own_profile
-from recex.catalog.cards import film_cards
+from recex.catalog.cards import cards_by_key
 from recex.catalog.formats.files import MB, InputFile
 from recex.catalog.formats.records import Unreadable
 from recex.catalog.guards import upload_limit
@@ -86,7 +86,7 @@ def _entries(request: HttpRequest, record: History) -> dict[str, Any]:
     ambiguous = list(entries.filter(status=Status.AMBIGUOUS)[:CHOOSERS])
     index = FilmIndex() if ambiguous else None
     choices = [candidates(entry, index)[0][:CHOICES] for entry in ambiguous] if index else []
-    cards = {card.pk: card for card in film_cards([pk for pks in choices for pk in pks])}
+    cards = cards_by_key([pk for pks in choices for pk in pks])
     shown = request.GET.get("show", "")
     shown = shown if shown in counts else next((one for one in (Status.UNKNOWN, *Status) if one in counts), "")
     page = Paginator(entries.filter(status=shown).select_related("film"), PAGE).get_page(request.GET.get("page"))

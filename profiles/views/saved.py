@@ -18,7 +18,7 @@ from profiles.forms import NoteForm
 from profiles.models import NOTE_LENGTH, Profile, SavedFilm
 from profiles.portability import dump_saves, load_saves
 from profiles.views.base import member, own_profile
-from recex.catalog.cards import film_cards
+from recex.catalog.cards import cards_by_key
 from recex.catalog.formats.table import guard_formula
 from recex.catalog.text import tidy_lines
 from recex.parsing import choice, whole_number
@@ -47,7 +47,7 @@ def saved(request: HttpRequest, pk: int | None = None) -> HttpResponse:
     if "csv" in request.GET:
         return _letterboxd_csv(rows)
     page = Paginator(rows.select_related("profile"), PAGE).get_page(request.GET.get("page"))
-    cards = {card.pk: card for card in film_cards([row.film_id for row in page])}
+    cards = cards_by_key([row.film_id for row in page])
     context = {
         "profile": profile,
         "profiles": member(request).profiles.order_by("name"),

@@ -74,9 +74,15 @@ class Card:
 
 
 def film_cards(pks: Sequence[int]) -> list[Card]:
-    """Cards in the order of `pks`, by one query. A film that no longer exists is left out."""
+    """Cards in the order of `pks`."""
+    cards = cards_by_key(pks)
+    return [cards[pk] for pk in pks if pk in cards]
+
+
+def cards_by_key(pks: Sequence[int]) -> dict[int, Card]:
+    """In no order, by one query. A film that no longer exists is left out."""
     if not pks:
-        return []
+        return {}
     rows = select(
         "SELECT film.id, film.public_id, title, year, poster_url, person.name FROM catalog_film film "
         "LEFT JOIN catalog_credit credit ON credit.film_id = film.id AND credit.role = 'director' "
@@ -89,7 +95,7 @@ def film_cards(pks: Sequence[int]) -> list[Card]:
         card = cards.setdefault(pk, Card(pk, public_id, title, year, poster_url))
         if director:
             card.directors.append(director)
-    return [cards[pk] for pk in pks if pk in cards]
+    return cards
 
 
 def find_card(public_id: str) -> Card | None:

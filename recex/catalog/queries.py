@@ -5,7 +5,7 @@ from typing import Any, TypeVar
 
 from django.db.models import Exists, ManyToOneRel, Model, OuterRef, Q, QuerySet
 
-from recex.catalog.cards import film_cards
+from recex.catalog.cards import cards_by_key
 from recex.catalog.models import Alias, Credit, Detail, Film, Person, Role, SourceId
 from recex.catalog.text import made_id, tidy
 from recex.db.reading import select
@@ -65,7 +65,7 @@ def film_details(film: Film) -> dict[str, Any]:
         )
         for name, (own, other) in ends.items()
     }
-    cards = {card.pk: card for card in film_cards([row[0] for rows in links.values() for row in rows])}
+    cards = cards_by_key([row[0] for rows in links.values() for row in rows])
     for name, rows in links.items():
         details[name] = [(cards[key], _describe_link(*facts)) for key, *facts, _ in rows if key in cards]
         details[f"{name}_more"] = rows[0][-1] - len(rows) if rows else 0

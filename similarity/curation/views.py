@@ -8,7 +8,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
-from recex.catalog.cards import film_cards
+from recex.catalog.cards import cards_by_key, film_cards
 from recex.catalog.guards import is_editor
 from recex.catalog.models import Film, Link
 from recex.catalog.queries import film_keys
@@ -66,7 +66,7 @@ def duplicates(request: HttpRequest) -> HttpResponse:
         Distinct.objects.create(one=one, other=other)
         return redirect(request.get_full_path())
     page = Paginator(queries.likely_duplicates(current_revision().films), PAGE).get_page(request.GET.get("page"))
-    cards = {card.pk: card for card in film_cards([pk for pair in page for pk in pair[:2]])}
+    cards = cards_by_key([pk for pair in page for pk in pair[:2]])
     pairs = [(cards[one], cards[other], why) for one, other, why in page if one in cards and other in cards]
     return render(request, "curation/duplicates.html", {"page": page, "pairs": pairs})
 

@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from recex.catalog.cards import Card, film_cards
+from recex.catalog.cards import Card, cards_by_key
 from similarity.engine.arrays import Strings, section
 from similarity.packs.making import PREFIX
 from similarity.packs.models import PackEdit
@@ -41,7 +41,7 @@ def current_packs() -> list[Pack]:
     keys = arrays["keys"].tolist()
     spans = zip(Strings("names", arrays), pairwise(arrays["starts"].tolist()), strict=True)
     packs = [Pack(name, keys[start:end]) for name, (start, end) in spans]
-    cards = {card.pk: card for card in film_cards(keys)}
+    cards = cards_by_key(keys)
     for pack in packs:
         pack.films = [cards[key] for key in pack.keys if key in cards]
     edits = list(PackEdit.objects.order_by("-pk"))

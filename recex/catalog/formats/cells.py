@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TypeVar
 
@@ -60,6 +61,13 @@ def required(row: Row, column: str, parse: Callable[[str], T | None]) -> T:
     if value is None or value == "":
         raise BadRow(f"The {column} is missing.")
     return value
+
+
+def if_readable(parse: Callable[[str], T | None], cell: str) -> T | None:
+    """For a value that is not worth its row."""
+    with suppress(BadCell):
+        return parse(cell) if cell else None
+    return None
 
 
 def optional(parse: Callable[[str], T]) -> Callable[[str], T | None]:

@@ -1,7 +1,6 @@
 """TMDB's answers as the records that every reader yields."""
 
 from collections.abc import Callable, Iterable
-from contextlib import suppress
 from typing import Any, TypeVar
 
 from recex.catalog.formats import cells
@@ -57,9 +56,7 @@ def film_record(film: dict[str, Any], images: str) -> FilmRecord | None:
 
 def read(parse: Callable[[str], T | None], value: Any) -> T | None:
     """One odd value does not cost the film."""
-    with suppress(cells.BadCell):
-        return parse(cell_text(value))
-    return None
+    return cells.if_readable(parse, cell_text(value))
 
 
 def _names(values: Iterable[Any]) -> list[str]:

@@ -26,9 +26,9 @@ from similarity.modules import aspects, installed
 from similarity.parameters import DEFAULT_RESULTS, RANGES, TAGS, read_query
 from similarity.query import DEFAULT_METHOD, Query
 from similarity.ranking import methods, rank
-from similarity.rebuild import is_current
+from similarity.rebuild import must_build_first
 from similarity.recommendations import recommend
-from similarity.store import current_space, ready_spaces
+from similarity.store import current_space
 from similarity.trec import trec_lines
 
 Queries = dict[str, Query]
@@ -70,8 +70,7 @@ class Command(CatalogueCommand):
         except (BadRequest, NoSuchFilm, Unreadable) as error:
             raise CommandError(error) from None
         queries = {name: replace(base, likes=likes) for name, likes in seeds.items()}
-        # While an import is being written, the last good space answers.
-        if not is_current() and not (import_is_running() and ready_spaces().exists()):
+        if must_build_first():
             self.update_space()
         if options["format"] == "trec":
             for text in trec_run(queries, n):

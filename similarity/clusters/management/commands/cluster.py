@@ -6,7 +6,6 @@ from typing import Any
 from django.core.management.base import CommandError
 from django.template.defaultfilters import pluralize
 
-from recex.catalog.importing.recovery import import_is_running
 from recex.catalog.management.base import CatalogueCommand
 from recex.console import say
 from similarity.clusters.corpus import Corpus
@@ -14,8 +13,8 @@ from similarity.clusters.newsrc import open_paths, read_newsrc
 from similarity.engine.algebra import Table
 from similarity.engine.clustering import Method, Unusable, cluster
 from similarity.engine.linear import row_counts
-from similarity.rebuild import is_current
-from similarity.store import current_space, ready_spaces
+from similarity.rebuild import must_build_first
+from similarity.store import current_space
 
 MAX_TOP = 2000
 REMEDIES = {
@@ -64,7 +63,7 @@ class Command(CatalogueCommand):
             for note in notes:
                 say(note)
             return corpus
-        if not is_current() and not (import_is_running() and ready_spaces().exists()):
+        if must_build_first():
             self.update_space()
         return Corpus.of_catalogue(current_space())
 
