@@ -1,23 +1,16 @@
-"""Pages of films by genre, decade, country and person."""
+"""Films by genre, decade, country and person, for the pages and the API."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from django.core.paginator import Paginator
-from django.db.models import F, Max, Min, QuerySet
+from django.db.models import F, QuerySet
 from django.db.models.functions import Lower
-from django.http import HttpRequest, HttpResponse, QueryDict
-from django.shortcuts import get_object_or_404, render
 
-from recex.catalog.cards import film_cards
-from recex.catalog.models import Country, Credit, Film, Genre, Person
-from recex.catalog.queries import roles_of
-from recex.catalog.validators import FIRST_YEAR, LAST_YEAR
-from recex.parsing import choice, whole_number
+from recex.catalog.models import Credit, Film, Person
+from recex.parsing import choice
 from similarity.people import PeopleModule
-from similarity.store import NoSpace, current_space
+from similarity.store import current_space
 
-PAGE = 36
 SIMILAR = 10
 SORTS = {
     "popular": ("Best known", F("popularity").desc()),
@@ -25,41 +18,6 @@ SORTS = {
     "oldest": ("Oldest", F("year").asc(nulls_last=True)),
     "title": ("Title", Lower("title").asc()),
 }
-
-
-def browse(request: HttpRequest) -> HttpResponse:
-    genre, country = (request.GET.get(name, "") for name in ("genre", "country"))
-    year = whole_number(request.GET, "decade", FIRST_YEAR, LAST_YEAR)
-    films, decade = films_from(genre, country, year), str(year // 10 * 10) if year else ""
-    # Apart, each is one look at the index.
-    first, last = (Film.objects.aggregate(year=extreme("year"))["year"] for extreme in (Min, Max))
-    decades = [str(start) for start in range(last // 10 * 10, first - 10, -10)] if first else []
-    choices = [
-        ("genre", "Genre", genre, [(name, name) for name in Genre.objects.values_list("name", flat=True)]),
-        ("decade", "Decade", decade, [(start, f"{start}s") for start in decades]),
-        ("country", "Country", country, [(name, name) for name in Country.objects.values_list("name", flat=True)]),
-    ]
-    context = {"choices": choices, "genre": genre, "country": country, "decade": decade}
-    return render(request, "similarity/browse.html", context | _page_of(films, request.GET))
-
-
-def person(request: HttpRequest, public_id: str) -> HttpResponse:
-    found = get_object_or_404(Person, public_id=public_id)
-    roles, role = roles_of(found), request.GET.get("role")
-    try:
-        similar = similar_people(found, roles, SIMILAR)
-    except NoSpace:
-        similar = []
-    groups = [(module.plural, [other for other, _ in people]) for module, people in similar]
-    context = {"person": found, "roles": roles, "role": role, "similar": groups}
-    films = films_of(found, role if role in roles else None)
-    return render(request, "similarity/person.html", context | _page_of(films, request.GET))
-
-
-def _page_of(films: QuerySet[Film], parameters: QueryDict) -> dict[str, Any]:
-    keys, sorts = sorted_keys(films, parameters)
-    page = Paginator(keys, PAGE).get_page(parameters.get("page"))
-    return {"page": page, "films": film_cards(list(page)), "sorts": sorts}
 
 
 def films_from(genre: str, country: str, decade: int | None) -> QuerySet[Film]:

@@ -1,23 +1,31 @@
+from typing import Any
+
 from django.contrib import messages
-from django.http import HttpRequest, HttpResponse
+from django.core.paginator import Paginator
+from django.db.models import Max, Min, QuerySet
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 
 from recex.catalog.cards import film_cards
 from recex.catalog.management.base import REBUILD_JOB
-from recex.catalog.models import Alias, Film
-from recex.catalog.queries import film_details
+from recex.catalog.models import Alias, Country, Film, Genre, Person
+from recex.catalog.queries import film_details, roles_of
 from recex.catalog.starter.services import starter_is_present
+from recex.catalog.validators import FIRST_YEAR, LAST_YEAR
 from recex.celery import broker_failure
 from recex.extensions import film_panels
 from recex.guards import is_staff, only
 from recex.jobs import queries as jobs
 from recex.jobs.services import enqueue
+from recex.parsing import whole_number
+from similarity.browsing import SIMILAR, films_from, films_of, similar_people, sorted_keys
 from similarity.query import Query
 from similarity.rebuild import is_behind
 from similarity.recommendations import angles_if_ready, recommend_if_ready
-from similarity.store import ready_spaces
+from similarity.store import NoSpace, ready_spaces
 
 MORE_LIKE_THIS = 12
+PAGE = 36
 
 
 def film(request: HttpRequest, public_id: str) -> HttpResponse:
@@ -32,6 +40,41 @@ def film(request: HttpRequest, public_id: str) -> HttpResponse:
         "panels": [panel(request, found) for panel in film_panels],
     }
     return render(request, "similarity/film.html", context | film_details(found))
+
+
+def browse(request: HttpRequest) -> HttpResponse:
+    genre, country = (request.GET.get(name, "") for name in ("genre", "country"))
+    year = whole_number(request.GET, "decade", FIRST_YEAR, LAST_YEAR)
+    films, decade = films_from(genre, country, year), str(year // 10 * 10) if year else ""
+    # Apart, each is one look at the index.
+    first, last = (Film.objects.aggregate(year=extreme("year"))["year"] for extreme in (Min, Max))
+    decades = [str(start) for start in range(last // 10 * 10, first - 10, -10)] if first else []
+    choices = [
+        ("genre", "Genre", genre, [(name, name) for name in Genre.objects.values_list("name", flat=True)]),
+        ("decade", "Decade", decade, [(start, f"{start}s") for start in decades]),
+        ("country", "Country", country, [(name, name) for name in Country.objects.values_list("name", flat=True)]),
+    ]
+    context = {"choices": choices, "genre": genre, "country": country, "decade": decade}
+    return render(request, "similarity/browse.html", context | _page_of(films, request.GET))
+
+
+def person(request: HttpRequest, public_id: str) -> HttpResponse:
+    found = get_object_or_404(Person, public_id=public_id)
+    roles, role = roles_of(found), request.GET.get("role")
+    try:
+        similar = similar_people(found, roles, SIMILAR)
+    except NoSpace:
+        similar = []
+    groups = [(module.plural, [other for other, _ in people]) for module, people in similar]
+    context = {"person": found, "roles": roles, "role": role, "similar": groups}
+    films = films_of(found, role if role in roles else None)
+    return render(request, "similarity/person.html", context | _page_of(films, request.GET))
+
+
+def _page_of(films: QuerySet[Film], parameters: QueryDict) -> dict[str, Any]:
+    keys, sorts = sorted_keys(films, parameters)
+    page = Paginator(keys, PAGE).get_page(parameters.get("page"))
+    return {"page": page, "films": film_cards(list(page)), "sorts": sorts}
 
 
 @only(is_staff)
