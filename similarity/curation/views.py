@@ -56,7 +56,9 @@ def links(request: HttpRequest, public_id: str) -> HttpResponse:
 @only(is_editor)
 def unlinked(request: HttpRequest) -> HttpResponse:
     page = Paginator(queries.unlinked_films(), PAGE).get_page(request.GET.get("page"))
-    return render(request, "curation/unlinked.html", {"page": page, "films": film_cards(list(page))})
+    films = film_cards(list(page))
+    tiles = [film.tile(f"{film.url}#curation") for film in films]
+    return render(request, "curation/unlinked.html", {"page": page, "films": films, "tiles": tiles})
 
 
 @only(is_editor)

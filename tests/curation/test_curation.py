@@ -63,6 +63,11 @@ def test_members_cannot_curate(editor, member):
         assert member.post(f"/{path}").status_code == 403
 
 
+def test_an_unlinked_film_opens_at_its_link_editor(editor):
+    assert 'href="/films/amelie#curation"' in editor.get("/staff/unlinked").text
+    assert 'id="curation"' in editor.get("/films/amelie").text
+
+
 def test_the_lists(editor):
     assert [card.id for card in editor.get("/staff/unlinked").context["films"]] == ["amelie"]
     load(films="id,title,year\nf2,Fargo,1998\nm2,The Matrix: Reborn,1999\n")
