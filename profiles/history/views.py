@@ -7,6 +7,7 @@ from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.cache import never_cache
 
 from profiles.history import services
 from profiles.history.forms import ChoiceForm, SourceForm, ThresholdForm
@@ -30,6 +31,7 @@ PROBLEMS_SHOWN = 5
 
 
 @login_required
+@never_cache
 @upload_limit(MAX_BYTES)
 def history(request: HttpRequest, pk: int) -> HttpResponse:
     profile = own_profile(request, pk)

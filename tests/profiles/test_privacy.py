@@ -55,3 +55,9 @@ def test_an_offer_can_be_blended_until_it_is_taken_back(profile, member, strange
     member.post(settings, {"offer": "", "member": "stranger"})
     stranger.post("/together", {"decline": profile.pk})
     assert not Offer.objects.exists()
+
+
+@pytest.mark.parametrize("tab", ["", "/films", "/saved", "/history", "/settings"])
+def test_no_page_of_a_profile_is_cached(member, profile, tab):
+    page = member.get(profile.get_absolute_url() + tab)
+    assert (page.status_code, "no-store" in page.get("Cache-Control", "")) == (200, True)
