@@ -10,8 +10,7 @@ from django_htmx.http import HttpResponseClientRefresh
 from evaluation import downloads, runs
 from evaluation.comparing import compare
 from evaluation.models import Run
-from recex.catalog.guards import is_admin
-from recex.guards import only, runs_studies
+from recex.guards import is_admin, only, runs_studies
 from recex.jobs.queries import worker_is_alive
 from recex.parsing import whole_number
 from similarity.models import Tuning

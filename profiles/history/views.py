@@ -19,10 +19,10 @@ from profiles.views.base import own_profile
 from recex.catalog.cards import cards_by_key
 from recex.catalog.formats.files import MB, InputFile
 from recex.catalog.formats.records import Unreadable
-from recex.catalog.guards import upload_limit
 from recex.catalog.importing.lookup import FilmIndex
 from recex.catalog.models import Film
 from recex.catalog.text import tidy
+from recex.guards import upload_limit
 
 CHOOSERS = 20
 CHOICES = 12

@@ -4,11 +4,10 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
 from recex.catalog.cards import film_cards
-from recex.catalog.guards import is_admin
 from recex.catalog.models import Film, Link
 from recex.catalog.search import search_films
 from recex.catalog.starter.services import remove_starter
-from recex.guards import only
+from recex.guards import is_admin, only
 
 RESULTS = 36
 

@@ -9,7 +9,7 @@ from django.utils.http import content_disposition_header, urlencode
 from django.views.decorators.http import require_POST
 from django_htmx.http import replace_url
 
-from recex.guards import only, runs_studies
+from recex.guards import MB, only, runs_studies, upload_limit
 from recex.parsing import whole_number
 from similarity.clusters import drawing, newsrc
 from similarity.clusters.corpus import Corpus
@@ -24,6 +24,7 @@ ANSWERS = 20
 
 
 @only(runs_studies)
+@upload_limit(newsrc.MAX_MEGABYTES * MB)
 def studies(request: HttpRequest) -> HttpResponse:
     """Files are read here, not in a job, which would have to store them with their names and ranges."""
     form = UploadForm(request.POST if request.method == "POST" else None)

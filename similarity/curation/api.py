@@ -9,9 +9,9 @@ from ninja import Query, Router
 from pydantic import BaseModel, Field
 
 from recex.catalog.api import BriefFilm, brief_films, film_or_404
-from recex.catalog.guards import is_editor
 from recex.catalog.models import Link
 from recex.endpoints import Input, Page, Paging, Token
+from recex.guards import is_editor
 from similarity.curation import links
 
 router = Router(tags=["links"], auth=Token(is_editor))

@@ -1,7 +1,7 @@
 """What this app registers once Django has loaded."""
 
-from recex.catalog.guards import is_editor
 from recex.extensions import StaffLink, film_panels, staff_links
+from recex.guards import is_editor
 from similarity.curation.views import panel
 
 film_panels.append(panel)

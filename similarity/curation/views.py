@@ -9,13 +9,12 @@ from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 
 from recex.catalog.cards import cards_by_key, film_cards
-from recex.catalog.guards import is_editor
 from recex.catalog.models import Film, Link
 from recex.catalog.queries import film_keys
 from recex.catalog.revisions import current_revision
 from recex.catalog.search import search_films
 from recex.catalog.validators import MAX_NUMBER
-from recex.guards import only
+from recex.guards import is_editor, only
 from similarity.curation import merging, queries
 from similarity.curation.links import GONE, Refused, set_link
 from similarity.curation.models import Distinct

@@ -50,6 +50,8 @@ async function send(form, submitter) {
   turn++;
   // A search replaces only its results; an answer without the region is a sign-in or error page.
   if (!page || !replace(form.dataset.results ?? region.id, page)) location.reload();
+  // The work may have finished before this answer was made, which leaves nothing to poll for.
+  else if (post) replace(region.dataset.also, page);
 }
 
 document.addEventListener("submit", (event) => {

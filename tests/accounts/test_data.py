@@ -77,6 +77,7 @@ def test_a_bad_file_is_explained_and_changes_nothing(member, content, cause):
 def test_the_size_limit(member):
     assert "nothing to add" in upload(member, document().ljust(portability.MAX_BYTES))
     assert "larger than 20 MB" in upload(member, document().ljust(portability.MAX_BYTES + 1))
+    assert "too large" in upload(member, document().ljust(2 * portability.MAX_BYTES))
 
 
 def test_an_unknown_section_is_reported(member):

@@ -18,6 +18,7 @@ from recex.accounts import portability, services, tokens
 from recex.accounts.access import View
 from recex.accounts.forms import ConfirmedForm, EmailForm, LoadForm, NewPasswordForm, TokenForm
 from recex.accounts.models import User
+from recex.guards import upload_limit
 
 
 def private(view: View) -> View:
@@ -89,7 +90,9 @@ def download(request: HttpRequest) -> HttpResponse:
     return response
 
 
-@private
+@login_required
+@upload_limit(portability.MAX_BYTES)
+@never_cache
 def load(request: HttpRequest) -> HttpResponse:
     if request.method != "POST":
         return redirect("account")

@@ -17,13 +17,13 @@ from recex.accounts.access import current_policy, full_address
 from recex.accounts.forms import ConfirmedForm, InvitationForm, PolicyForm, RoleForm
 from recex.accounts.models import Invitation, Role, User
 from recex.accounts.views.account import private
-from recex.guards import View, only
+from recex.guards import View, is_admin, only
 
 PAGE_SIZE = 50
 
 
 def for_admins(view: View) -> View:
-    return private(only(lambda user: user.is_superuser)(view))
+    return private(only(is_admin)(view))
 
 
 @for_admins

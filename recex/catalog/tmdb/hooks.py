@@ -3,10 +3,10 @@
 from django.http import HttpRequest
 from django.template.loader import render_to_string
 
-from recex.catalog.guards import is_admin
 from recex.catalog.models import Film
 from recex.catalog.tmdb import services
 from recex.extensions import StaffLink, film_panels, staff_links
+from recex.guards import is_admin
 from recex.jobs import registry
 
 

@@ -3,11 +3,10 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from recex.catalog.guards import is_admin
 from recex.catalog.tmdb import services
 from recex.catalog.uploads.models import Upload
 from recex.catalog.uploads.services import start
-from recex.guards import only
+from recex.guards import is_admin, only
 
 
 class FetchForm(forms.Form):

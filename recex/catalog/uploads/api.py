@@ -11,7 +11,6 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from recex.catalog.formats.files import MB
-from recex.catalog.guards import is_admin
 from recex.catalog.importing.report import OUTCOMES
 from recex.catalog.importing.services import undoable
 from recex.catalog.uploads import services
@@ -19,6 +18,7 @@ from recex.catalog.uploads.forms import OptionsForm
 from recex.catalog.uploads.models import Upload
 from recex.catalog.uploads.views import UPLOADS
 from recex.endpoints import Page, Paging, Token, validated
+from recex.guards import is_admin
 from recex.jobs.services import cancel
 
 router = Router(tags=["imports"], auth=Token(is_admin))

@@ -1,8 +1,8 @@
 """What this app registers once Django has loaded."""
 
-from recex.catalog.guards import is_admin
 from recex.catalog.uploads import services
 from recex.extensions import StaffLink, staff_links
+from recex.guards import is_admin
 from recex.jobs import registry
 
 registry.handlers[services.JOB] = services.run_upload

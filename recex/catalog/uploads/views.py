@@ -6,13 +6,12 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_POST
 
 from recex.catalog.formats.files import MB
-from recex.catalog.guards import is_admin, upload_limit
 from recex.catalog.importing.services import undoable
 from recex.catalog.starter.services import starter_is_present
 from recex.catalog.uploads import services
 from recex.catalog.uploads.forms import OptionsForm
 from recex.catalog.uploads.models import Upload
-from recex.guards import only
+from recex.guards import is_admin, only, upload_limit
 from recex.jobs.queries import worker_is_alive
 from recex.jobs.services import cancel
 
