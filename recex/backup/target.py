@@ -10,6 +10,7 @@ from django.conf import settings
 from django.db import DatabaseError, connection, transaction
 
 from recex.backup import tables
+from recex.db import bulk
 from recex.home import private_file
 
 # A process that has just ended may still show as connected.
@@ -58,7 +59,7 @@ def emptied() -> Iterator[None]:
         for table in _our_tables():
             cursor.execute(f"DROP TABLE {connection.ops.quote_name(table)} CASCADE")
         yield
-        cursor.execute(f"ANALYZE {', '.join(map(connection.ops.quote_name, _our_tables()))}")
+        bulk.refresh_statistics(_our_tables())
 
 
 @contextmanager

@@ -83,3 +83,10 @@ def _for_sqlite(model: type[models.Model], columns: Sequence[str], rows: Sequenc
         if isinstance(model._meta.get_field(column), models.DateTimeField):
             rows = [(*row[:at], adapt(row[at]), *row[at + 1 :]) if row[at] else row for row in rows]
     return rows
+
+
+def refresh_statistics(tables: Iterable[str]) -> None:
+    """After a large write. Until its own turn comes, PostgreSQL would plan queries as if the rows were not there."""
+    if connection.vendor == "postgresql" and (names := ", ".join(map(connection.ops.quote_name, tables))):
+        with connection.cursor() as cursor:
+            cursor.execute(f"ANALYZE {names}")

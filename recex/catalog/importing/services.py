@@ -10,7 +10,7 @@ from django.db import IntegrityError, transaction
 from recex.catalog.formats.files import find_files
 from recex.catalog.formats.reading import Reader
 from recex.catalog.formats.records import Record
-from recex.catalog.importing.changes import Plan
+from recex.catalog.importing.changes import COLUMNS, Plan
 from recex.catalog.importing.journal import write_plan
 from recex.catalog.importing.planning import plan_import
 from recex.catalog.importing.recovery import abandon, settled
@@ -20,6 +20,7 @@ from recex.catalog.models import Import, JournalEntry
 from recex.catalog.popularity import refresh_popularity
 from recex.catalog.scratch import scratch_folder
 from recex.console import OnProgress, no_progress
+from recex.db import bulk
 
 
 class Collided(Exception):
@@ -88,6 +89,7 @@ def _apply(run: Import, plan: Plan, progress: OnProgress) -> None:
     try:
         write_plan(run, plan, progress)
         refresh_popularity()
+        bulk.refresh_statistics(model._meta.db_table for model in COLUMNS)
     except BaseException as error:
         abandon(run)
         if isinstance(error, IntegrityError):
