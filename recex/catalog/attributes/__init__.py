@@ -91,6 +91,15 @@ NOT_SHELF = ShelfFilter(
     meaning="No film on any of these shelves, by id or name.",
     wording="Not on {}",
 )
+MAX_AGE = MeasuresAtMost(
+    "max_age",
+    CERTIFICATE,
+    measure=certificate_age,
+    highest=99,
+    label="Suitable at age",
+    meaning="Only films whose certificate suits this age, in years. A film without a certificate is left out.",
+    wording="Suitable at age {}",
+)
 
 # A film must pass every filter that is set. They stand in the order of their controls. `label` is shown on the control,
 # `meaning` in the API's reference, and `wording` wherever a chosen value is described. `stored_as` is given only where
@@ -175,15 +184,7 @@ FILTERS: tuple[Filter, ...] = (
         wording="Not about {}",
         has_control=False,
     ),
-    MeasuresAtMost(
-        "max_age",
-        CERTIFICATE,
-        measure=certificate_age,
-        highest=99,
-        label="Suitable at age",
-        meaning="Only films whose certificate suits this age, in years. A film without a certificate is left out.",
-        wording="Suitable at age {}",
-    ),
+    MAX_AGE,
     AtLeast(
         "min_rating",
         RATING,
