@@ -25,6 +25,7 @@ class Card:
     year: int | None
     poster_url: str
     directors: list[str] = field(default_factory=list)
+    runtime: int | None = None
     # Shared by the cards of one list.
     places_of_list: Places | None = field(default=None, compare=False, repr=False)
 
@@ -58,6 +59,11 @@ class Card:
         return " · ".join(str(part) for part in (self.year, self.byline) if part)
 
     @property
+    def caption_with_runtime(self) -> str:
+        minutes = f"{self.runtime} min" if self.runtime else ""
+        return " · ".join(str(part) for part in (self.year, minutes, self.byline) if part)
+
+    @property
     def cover_classes(self) -> str:
         """The CSS classes of the drawn cover that stands in for a poster. A film always gets the same ones."""
         seed = zlib.crc32(self.label.encode())
@@ -86,8 +92,8 @@ def cards_by_key(pks: Sequence[int]) -> dict[int, Card]:
         return {}
     rows = _card_rows().filter(pk__in=pks)
     cards: dict[int, Card] = {}
-    for pk, public_id, title, year, poster_url, director in rows:
-        card = cards.setdefault(pk, Card(pk, public_id, title, year, poster_url))
+    for pk, public_id, title, year, poster_url, runtime, director in rows:
+        card = cards.setdefault(pk, Card(pk, public_id, title, year, poster_url, runtime=runtime))
         if director:
             card.directors.append(director)
     places = Places(list(cards))
@@ -102,7 +108,7 @@ def _card_rows() -> QuerySet:
     return (
         Film.objects.annotate(direction=FilteredRelation("credits", condition=Q(credits__role=Role.DIRECTOR)))
         .order_by("direction__billing", "direction__pk")
-        .values_list("pk", "public_id", "title", "year", "poster_url", "direction__person__name")
+        .values_list("pk", "public_id", "title", "year", "poster_url", "runtime", "direction__person__name")
     )
 
 

@@ -135,7 +135,7 @@ def test_the_newest_change_wins_is_stored_and_back_works(member_page):
 def test_leaving_by_back_a_lost_request_and_a_double_click_cost_nothing(member_page):
     page = member_page
     url = keep(page, "like=fargo-1996", "Careful")
-    page.locator("#results .card").first.get_by_role("button", name="Like").dblclick(delay=60)
+    page.locator("#results .card").first.get_by_role("button", name="Like", exact=True).dblclick(delay=60)
     expect(page.locator(".liked li")).to_have_count(2)
     page.keyboard.press("Control+z")
     expect(page.locator(".liked li")).to_have_count(1)
