@@ -13,9 +13,13 @@ SYLLABLES = [consonant + vowel for consonant in "bcdfghklmnprstvwz" for vowel in
 FILMS_PER_TASTE = 500
 
 
+def made_up_words(rng: np.random.Generator, count: int) -> list[str]:
+    return ["".join(rng.choice(SYLLABLES, 2 + number % 3)) for number in range(count)]
+
+
 def write_catalogue(folder: Path, films: int, links: int, grades: int) -> None:
     rng = np.random.default_rng(0)
-    words = ["".join(rng.choice(SYLLABLES, 2 + number % 3)) for number in range(60_000)]
+    words = made_up_words(rng, 60_000)
 
     def long_tailed(count: int, size: int | tuple[int, int], power: float = 3) -> Array:
         """Numbers below `count`, the low ones far more often."""
@@ -45,24 +49,24 @@ def write_catalogue(folder: Path, films: int, links: int, grades: int) -> None:
 
     folder.mkdir(parents=True, exist_ok=True)
     header = ["id", "title", "year", "directors", "actors", "genres", "countries", "runtime", "plot"]
-    _write(folder / "films.csv", header, map(film_row, range(films)))
+    write_table(folder / "films.csv", header, map(film_row, range(films)))
     source = rng.integers(films, size=links * 3 // 2)
     target = near(source)
     rows = pairs(source[source != target], target[source != target], links)
-    _write(
+    write_table(
         folder / "links.csv",
         ["source", "target", "kind"],
         ((f"g{a}", f"g{b}", "close" if b % 3 else "creative") for a, b in rows),
     )
     reader = long_tailed(max(grades // 150, 1), grades * 3 // 2, 1.5)
     rows, labels = pairs(reader, near(reader * 7919 % films), grades), ("like", "like", "like", "seen", "dislike")
-    _write(
+    write_table(
         folder / "grades.csv", ["reader", "film", "grade"], ((f"r{a}", f"g{b}", labels[(a + b) % 5]) for a, b in rows)
     )
 
 
-def _write(path: Path, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
-    with path.open("w", newline="") as file:
+def write_table(path: Path, header: list[str], rows: Iterable[Iterable[Any]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(header)
         writer.writerows(rows)

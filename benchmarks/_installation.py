@@ -6,7 +6,7 @@ import subprocess
 import sys
 import time
 import uuid
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -25,11 +25,13 @@ class Run(NamedTuple):
     seconds: float
     megabytes: float
     output: str
+    # The processor's time, which a busy machine changes far less than the clock's.
+    cpu_seconds: float
 
 
 class Installation:
     def __init__(self, folder: Path, variables: dict[str, str]) -> None:
-        self.folder, self.url = folder, ""
+        self.folder, self.home, self.url = folder, Path(variables["RECEX_HOME"]), ""
         self._environment = os.environ | variables | {"DJANGO_SETTINGS_MODULE": "benchmarks._site.settings"}
 
     def run(self, *arguments: object) -> Run:
@@ -41,7 +43,7 @@ class Installation:
             _, status, usage = os.wait4(process.pid, 0)
         if status:
             raise RuntimeError((self.folder / "errors").read_text())
-        return Run(time.perf_counter() - started, usage.ru_maxrss / 1024, output)
+        return Run(time.perf_counter() - started, usage.ru_maxrss / 1024, output, usage.ru_utime + usage.ru_stime)
 
     @contextmanager
     def serving(self) -> Iterator[None]:
@@ -68,9 +70,9 @@ class Installation:
 
 
 @contextmanager
-def installation(stack: str) -> Iterator[Installation]:
+def installation(stack: str, settings: Mapping[str, str] | None = None) -> Iterator[Installation]:
     with TemporaryDirectory() as folder:
-        variables, name = {"RECEX_HOME": f"{folder}/home"}, f"recex_bench_{uuid.uuid4().hex}"
+        variables, name = {"RECEX_HOME": f"{folder}/home", **(settings or {})}, f"recex_bench_{uuid.uuid4().hex}"
         if stack == "server":
             _on_postgresql(f"CREATE DATABASE {name}")
             variables |= {

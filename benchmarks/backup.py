@@ -21,5 +21,5 @@ def run(data: Path) -> None:
                     "backup": ["backup", site.folder],
                 }
                 for name, arguments in commands.items():
-                    seconds, megabytes, _ = site.run(*arguments)
+                    seconds, megabytes, *_ = site.run(*arguments)
                     print(f"{stack}, {name}: {seconds:.1f} s, {megabytes:.0f} MB of memory", flush=True)
