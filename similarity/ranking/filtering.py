@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from recex.catalog.attributes import NOT_SHELF, SHELF
+from recex.catalog.attributes import MAX_AGE, NOT_SHELF, SHELF
 from recex.catalog.shelves.choices import choose_shelves
 from recex.catalog.shelves.models import OWN_PREFIX
 from similarity.engine.arrays import Array
@@ -43,6 +43,8 @@ def allowed_films(space: Space, query: Query) -> Array:
             allowed &= declared.mask(SpaceFilms(space), value)
         elif query.shelf_mask is None:
             raise ValueError("A query that names shelves must pass through `with_shelves` before it is ranked.")
+    if query.age_limit is not None:
+        allowed &= MAX_AGE.mask(SpaceFilms(space), query.age_limit)
     if query.shelf_mask is not None:
         allowed &= query.shelf_mask.passes(space.keys)
     for companion in query.companions:

@@ -43,6 +43,8 @@ class Query:
     # Names from `similarity.engine.signal.MOODS`. They tilt the list, and rule nothing out.
     moods: tuple[str, ...] = ()
     wishes: tuple[Wish, ...] = ()
+    # A child's age, in years. It works like the filter `max_age`, but no parameter, request or control changes it.
+    age_limit: int | None = None
 
     @property
     def is_blank(self) -> bool:
