@@ -10,6 +10,7 @@ from dataclasses import asdict, dataclass, field, replace
 from typing import Self
 
 from similarity.engine.limits import Exponent, Positive, Share, checked
+from similarity.engine.wish_settings import WishSettings
 
 
 @dataclass(frozen=True)
@@ -288,67 +289,6 @@ class QuerySettings:
     others_in_company: float = 0.1
     # What fame and ratings count in company, where likeness to everybody is scarce and would be outweighed.
     priors_in_company: float = 0.6
-
-
-@dataclass(frozen=True)
-class WishSettings:
-    """How a request's wishes are matched. benchmarks/requests.py chooses the weights of what is preferred."""
-
-    # A film's match is the share of the words that it has, plus this many times its cosine with their meaning.
-    meaning: float = 1.0
-    # A word is plainest as a keyword. It counts this much within a longer keyword, and this much in the plot alone.
-    within_keyword: float = 0.8
-    in_plot: float = 0.6
-    # A keyword may be a passing detail, so this share of it counts only if the plot has the word too.
-    confirmation: float = 0.2
-    # What a related keyword counts, such as "mafia" for "gangster".
-    related: float = 0.7
-    # What a word that is no keyword counts beside one that is.
-    plain_word: float = 0.6
-    # A word counts by its rarity, but only up to here, or one stray word would decide.
-    most_rarity: float = 6.0
-    # So many of the best matches stand for the words in the joint space, and fame raises their say by this much.
-    feedback: int = 30
-    feedback_fame: float = 0.5
-    # A match counts up to this many times the mean of those. Among films that plainly fit, taste and fame decide.
-    most_fit: float = 1.15
-    # Where few films match, that mean is too low a standard, and this share of the best match takes its place.
-    least_standard: float = 0.75
-    # The weights of the match, and of the cosine with the best matches, for what is wanted and what is preferred.
-    wanted_words: float = 8.0
-    wanted_nearness: float = 3.0
-    preferred_words: float = 2.0
-    preferred_nearness: float = 2.0
-    avoided_words: float = 4.0
-    # Words lift poor films as readily as good ones. So beside words, each point of rating counts this much more. That
-    # alone would bring the best-known films back, so they lose this much.
-    rating_beside_words: float = 3.5
-    prominence_beside_words: float = 1.0
-    # The weights of a genre, country, language, person or range.
-    wanted_name: float = 4.5
-    preferred_genre: float = 1.5
-    preferred_name: float = 4.0
-    avoided_name: float = 6.0
-    # An avoided series goes to the very end of a list.
-    avoided_series: float = 100.0
-    # This share of a genre's or a country's weight is for being typical of it.
-    typical: float = 0.85
-    # A film is fully typical of a genre from this cosine with it on, so that it need not be nothing else.
-    typical_genre: float = 0.6
-    # What a person's films count outside their usual role.
-    other_role: float = 0.5
-    # A language is a country's own if this share of the films that it made alone are in it.
-    native_language: float = 0.1
-    # With no liked film to go by, fame and ratings count this many times more.
-    priors_alone: float = 2.5
-    # Fame is judged within a film's own years, which alone would fill such a list with early classics. So the most
-    # prominent films gain this much, unless less famous ones are asked for.
-    prominence_alone: float = 1.5
-    # A long history's scores spread widely. Beside something wanted, they are scaled to at most this deviation.
-    taste_spread: float = 0.8
-    # When a request on a profile names films, this many of its likes join them, with this share of the weight.
-    profile_likes: int = 8
-    profile_share: float = 0.3
 
 
 @dataclass(frozen=True)
