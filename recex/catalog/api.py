@@ -12,7 +12,8 @@ from recex.catalog.attributes import ATTRIBUTES, FILTERS
 from recex.catalog.attributes.filters import NameFilter
 from recex.catalog.attributes.kinds import Label, NameList
 from recex.catalog.attributes.schemas import with_attributes
-from recex.catalog.cards import film_cards
+from recex.catalog.cards import Card, film_cards
+from recex.catalog.kept_columns import public_columns_of
 from recex.catalog.models import Film, Person, Role
 from recex.catalog.provenance import model_written
 from recex.catalog.queries import film_keys, people_by_role, people_named, roles_of
@@ -25,12 +26,16 @@ OUTSIDE_ID = re.compile(r"(imdb):(tt[0-9]{7,10})|(tmdb):([0-9]{1,10})")
 
 router = Router(tags=["films"])
 
+KeptColumns = Annotated[dict[str, str], Field(description="The kept columns by name, without the private ones.")]
+
 
 class BriefFilm(BaseModel):
     id: str
     title: str
     year: int | None
     directors: list[str]
+    poster_url: str
+    details: KeptColumns
 
 
 class BriefPerson(BaseModel):
@@ -55,6 +60,7 @@ class FullFilm(BaseModel):
     directors: list[BriefPerson]
     actors: list[BriefPerson]
     writers: list[BriefPerson]
+    details: KeptColumns
     model_written: list[str] = Field(description="The fields whose values a model wrote, for the starter catalogue.")
 
 
@@ -99,9 +105,22 @@ def person_or_404(person_id: str) -> Person:
 
 def brief_films(pks: Sequence[int]) -> dict[int, dict[str, Any]]:
     """By key, in the order given."""
+    return briefs_of_cards(film_cards(pks))
+
+
+def briefs_of_cards(cards: Sequence[Card]) -> dict[int, dict[str, Any]]:
+    """The fields of `BriefFilm` by key, in the order given."""
+    details = public_columns_of([card.pk for card in cards])
     return {
-        card.pk: {"id": card.id, "title": card.title, "year": card.year, "directors": card.directors}
-        for card in film_cards(pks)
+        card.pk: {
+            "id": card.id,
+            "title": card.title,
+            "year": card.year,
+            "directors": card.directors,
+            "poster_url": card.poster_url,
+            "details": details[card.pk],
+        }
+        for card in cards
     }
 
 
@@ -123,6 +142,7 @@ def get_film(request: HttpRequest, film_id: str) -> dict[str, Any]:
         **vars(film),
         "id": film.public_id,
         "other_titles": film.other_titles.splitlines(),
+        "details": public_columns_of([film.pk])[film.pk],
         "model_written": model_written(film),
         **{attribute.name: attribute.value_of(film) for attribute in ATTRIBUTES},
         **{role: brief_people(people) for role, people in people_by_role(film).items()},

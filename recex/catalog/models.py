@@ -197,6 +197,15 @@ class Detail(models.Model):
         return self.name
 
 
+class PrivateColumn(models.Model):
+    """The name of a kept column that only staff may see, such as a price. See `recex.catalog.kept_columns`."""
+
+    name = models.CharField(max_length=valid.NAME_LENGTH, unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
 class Person(models.Model):
     public_id = models.CharField(
         "id",
@@ -254,6 +263,13 @@ class Link(models.Model):
         blank=True,
         validators=_between(valid.MIN_WEIGHT, valid.MAX_WEIGHT),
         help_text="If given, it replaces the kind's value: a count of joint purchases, for example.",
+    )
+    reason = models.CharField(
+        max_length=valid.REASON_LENGTH,
+        blank=True,
+        default="",
+        db_default="",
+        help_text="If given, this sentence is shown as the reason for recommending the target.",
     )
     # True while the link is the starter catalogue's, and so model-labelled.
     starter = models.BooleanField(default=False, db_default=False, editable=False)

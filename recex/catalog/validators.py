@@ -8,6 +8,7 @@ MAX_NUMBER = 2**31 - 1
 MIN_WEIGHT, MAX_WEIGHT = 1e-6, 1e9
 TITLE_LENGTH = 500
 NAME_LENGTH = 200
+REASON_LENGTH = 300
 PLOT_LENGTH = 20_000
 URL_LENGTH = 2000
 # Starts the address of a poster that this site passes on from a media server.

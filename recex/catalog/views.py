@@ -3,8 +3,10 @@ from django.shortcuts import render
 from django.template.loader import render_to_string
 
 from recex.catalog.cards import film_cards
-from recex.catalog.models import Film
+from recex.catalog.kept_columns import public_details
+from recex.catalog.models import Detail, Film
 from recex.catalog.shelves.search import search_public_films
+from recex.guards import is_staff
 
 RESULTS = 36
 
@@ -17,5 +19,6 @@ def search(request: HttpRequest) -> HttpResponse:
 
 
 def details_panel(request: HttpRequest, film: Film) -> str:
-    details = list(film.details.order_by("pk"))
+    shown = Detail.objects.all() if is_staff(request.user) else public_details()
+    details = list(shown.filter(film=film).order_by("pk"))
     return render_to_string("catalog/_details.html", {"details": details}) if details else ""

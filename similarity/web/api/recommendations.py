@@ -1,5 +1,7 @@
 """Ranked films. Their parameters are read by the code that reads /explore's, and described in `options`."""
 
+from typing import Any
+
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
@@ -7,7 +9,8 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from recex.catalog.api import keys_by_any_id, no_film
+from recex.catalog.api import BriefFilm, brief_films, briefs_of_cards, keys_by_any_id, no_film
+from recex.catalog.queries import film_keys
 from recex.endpoints import Results, quick_results
 from similarity.asking.combining import in_taste_of
 from similarity.asking.replies import answer_as_json
@@ -22,10 +25,7 @@ NOT_BUILT = "The similarity space has not been built yet."
 router = Router(tags=["recommendations"])
 
 
-class Recommendation(BaseModel):
-    id: str
-    title: str
-    year: int | None
+class Recommendation(BriefFilm):
     score: float
     parts: dict[str, float] = Field(description="By weight. They add up to the score.")
     reason: str
@@ -62,12 +62,22 @@ def ranked(query: Query, parameters: Parameters, *, is_profile: bool = False) ->
     try:
         if request.strip():
             reply = answer_as_json(current_space(), request, own, profile, count)
+            reply["results"] = _with_facts(reply["results"])
             return HttpResponse(to_json(reply), content_type="application/json; charset=utf-8")
         if profile and not own.is_blank:
             query = in_taste_of(current_space(), profile, own)
-        return quick_results([found.as_json() for found in recommend_films(query, count)])
+        found = recommend_films(query, count)
+        briefs = briefs_of_cards([one.film for one in found])
+        return quick_results([one.as_json() | briefs[one.film.pk] for one in found])
     except NoSpace:
         raise HttpError(503, NOT_BUILT) from None
+
+
+def _with_facts(results: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Add the fields of `BriefFilm` to results that name their films only by id."""
+    keys = film_keys([result["id"] for result in results])
+    briefs = brief_films(list(keys.values()))
+    return [result | briefs[key] for result in results if (key := keys.get(result["id"], 0)) in briefs]
 
 
 @router.get("/recommendations", response=Recommendations, openapi_extra=documented())
