@@ -1,6 +1,7 @@
 """What a person wants. It is private to its owner, and so absent from the admin."""
 
 from django.conf import settings
+from django.core.validators import MaxValueValidator
 from django.db import models
 from django.urls import reverse
 
@@ -8,6 +9,7 @@ from recex.catalog.models import Film
 
 NAME_LENGTH = 80
 NOTE_LENGTH = 2000
+OLDEST_AGE_LIMIT = 17
 # How much a like weighs in the ranking. A history's five stars weigh as much as a favourite.
 USUAL_STRENGTH = 1.0
 FAVOURITE_STRENGTH = 2.0
@@ -22,6 +24,10 @@ class Profile(models.Model):
     # The values of the parameters `mood`, `want`, `prefer` and `avoid`, if it was kept from a request in words.
     wishes = models.JSONField(default=dict, blank=True)
     rewatches = models.BooleanField(default=False)
+    # A child's age in years. `queries.profile_query` and `queries.suitable_for` apply it to the profile's lists.
+    age_limit = models.PositiveSmallIntegerField(
+        null=True, blank=True, validators=[MaxValueValidator(OLDEST_AGE_LIMIT)]
+    )
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:
@@ -91,6 +97,8 @@ class Offer(models.Model):
 
     profile = models.ForeignKey(Profile, models.CASCADE, related_name="offers", db_index=False)
     recipient = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="offers")
+    # Whether the recipient may see which of their own saved films this profile has saved too.
+    shows_saved = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["profile", "recipient"], name="one_offer_per_member")]

@@ -9,6 +9,7 @@ from django.utils.datastructures import MultiValueDict
 
 from profiles.models import USUAL_STRENGTH, Mark, Profile, ProfileGrade, SavedFilm
 from recex.accounts.models import User
+from recex.catalog.attributes import MAX_AGE
 from recex.catalog.cards import Card, cards_by_key, film_cards
 from recex.catalog.models import Film
 from recex.catalog.shelves.choices import choose_shelves
@@ -73,7 +74,13 @@ def profile_query(profile: Profile, *, in_company: bool = False, offered: bool =
         wishes=read_wishes(wishes),
         private=offered,
         account=profile.owner_id,
+        age_limit=profile.age_limit,
     )
+
+
+def suitable_for(age_limit: int | None) -> QuerySet[Film]:
+    """The films that an age limit allows, for lists that are read from the database rather than ranked."""
+    return Film.objects.all() if age_limit is None else Film.objects.filter(MAX_AGE.condition(age_limit))
 
 
 def profile_summaries(owner: User) -> list[ProfileSummary]:

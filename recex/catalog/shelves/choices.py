@@ -79,6 +79,13 @@ def site_limit() -> ShelfChoice:
     return choose_shelves([[ANY_SHELF]])
 
 
+def mask_of(keys: Collection[int]) -> Mask:
+    """These films as one array of a `ShelfMask`. The last element is False, and stands for every higher key."""
+    contents = np.zeros(max(keys, default=0) + 2, bool)
+    contents[list(keys)] = True
+    return contents
+
+
 def _shelved_on(shelves: Sequence[KnownShelf]) -> Q:
     return Q(pk__in=ShelvedFilm.objects.filter(shelf__in=[shelf.pk for shelf in shelves]).values("film_id"))
 
@@ -96,8 +103,5 @@ def _contents(shelf: KnownShelf) -> Mask:
 
 @lru_cache(maxsize=SHELVES_IN_MEMORY)
 def _read_contents(shelf: int, version: UUID | str, films_revision: int) -> Mask:
-    """The last element is False, and stands for every higher key. The other arguments only date the cached answer."""
-    keys = [key for (key,) in raw_rows(ShelvedFilm.objects.filter(shelf=shelf).values_list("film_id"))]
-    contents = np.zeros(max(keys, default=0) + 2, bool)
-    contents[keys] = True
-    return contents
+    """The other arguments only date the cached answer."""
+    return mask_of([key for (key,) in raw_rows(ShelvedFilm.objects.filter(shelf=shelf).values_list("film_id"))])
