@@ -1,7 +1,5 @@
 """Ranked films. Their parameters are read by the code that reads /explore's, and described in `options`."""
 
-from typing import Any
-
 from django.core.exceptions import BadRequest
 from django.http import HttpRequest, HttpResponse
 from ninja import Router
@@ -9,14 +7,14 @@ from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 from pydantic_core import to_json
 
-from recex.catalog.api import BriefFilm, brief_films, briefs_of_cards, keys_by_any_id, no_film
-from recex.catalog.queries import film_keys
+from recex.catalog.api import BriefFilm, keys_by_any_id, no_film
 from recex.endpoints import Results, quick_results
 from similarity.asking.combining import in_taste_of
 from similarity.asking.replies import answer_as_json
 from similarity.ranking.parameters import Parameters, check_length, read_count, read_moods, read_query, read_wishes
 from similarity.ranking.query import Query
 from similarity.ranking.recommendations import recommend as recommend_films
+from similarity.results import results_as_json
 from similarity.space.store import NoSpace, current_space
 from similarity.web.api.options import documented
 
@@ -62,22 +60,13 @@ def ranked(query: Query, parameters: Parameters, *, is_profile: bool = False) ->
     try:
         if request.strip():
             reply = answer_as_json(current_space(), request, own, profile, count)
-            reply["results"] = _with_facts(reply["results"])
             return HttpResponse(to_json(reply), content_type="application/json; charset=utf-8")
         if profile and not own.is_blank:
             query = in_taste_of(current_space(), profile, own)
-        found = recommend_films(query, count)
-        briefs = briefs_of_cards([one.film for one in found])
+        return quick_results(results_as_json(recommend_films(query, count)))
         return quick_results([one.as_json() | briefs[one.film.pk] for one in found])
     except NoSpace:
         raise HttpError(503, NOT_BUILT) from None
-
-
-def _with_facts(results: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Add the fields of `BriefFilm` to results that name their films only by id."""
-    keys = film_keys([result["id"] for result in results])
-    briefs = brief_films(list(keys.values()))
-    return [result | briefs[key] for result in results if (key := keys.get(result["id"], 0)) in briefs]
 
 
 @router.get("/recommendations", response=Recommendations, openapi_extra=documented())
