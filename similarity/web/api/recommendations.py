@@ -64,7 +64,6 @@ def ranked(query: Query, parameters: Parameters, *, is_profile: bool = False) ->
         if profile and not own.is_blank:
             query = in_taste_of(current_space(), profile, own)
         return quick_results(results_as_json(recommend_films(query, count)))
-        return quick_results([one.as_json() | briefs[one.film.pk] for one in found])
     except NoSpace:
         raise HttpError(503, NOT_BUILT) from None
 
