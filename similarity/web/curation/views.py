@@ -18,7 +18,6 @@ from recex.guards import is_editor, only
 from recex.parsing import whole_number
 from similarity.space.rebuild import is_current
 from similarity.web.curation import merging, queries
-from similarity.web.curation.duplicates import likely_duplicates
 from similarity.web.curation.links import GONE, Refused, restore_link, set_link
 from similarity.web.curation.models import Distinct
 
@@ -76,7 +75,7 @@ def duplicates(request: HttpRequest) -> HttpResponse:
         one, other = (_film(request.POST.get(name, "")) for name in ("one", "other"))
         Distinct.objects.create(one=one, other=other)
         return redirect(request.get_full_path())
-    page = Paginator(likely_duplicates(current_revision().films), PAGE).get_page(request.GET.get("page"))
+    page = Paginator(queries.likely_duplicates(current_revision().films), PAGE).get_page(request.GET.get("page"))
     cards = cards_by_key([pk for pair in page for pk in pair[:2]])
     pairs = [(cards[one], cards[other], why) for one, other, why in page if one in cards and other in cards]
     return render(request, "curation/duplicates.html", {"page": page, "pairs": pairs})
