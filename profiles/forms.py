@@ -1,7 +1,7 @@
 from django import forms
 from django.http import QueryDict
 
-from profiles.models import NOTE_LENGTH, Profile
+from profiles.models import NOTE_LENGTH, OLDEST_AGE_LIMIT, Offer, Profile
 from recex.accounts.models import User
 from recex.catalog.text import tidy, tidy_lines
 
@@ -30,12 +30,38 @@ class SettingsForm(ProfileForm):
         labels = ProfileForm.Meta.labels | {"rewatches": "Allow rewatches"}
 
 
+class AgeLimitForm(forms.ModelForm):
+    """It is a form of its own, so that renaming a profile on a page left open cannot lift the limit."""
+
+    age_limit = forms.TypedChoiceField(
+        label="Age limit",
+        choices=[("", "None"), *((age, f"Suitable at age {age}") for age in range(OLDEST_AGE_LIMIT + 1))],
+        coerce=int,
+        empty_value=None,
+        required=False,
+    )
+
+    class Meta:
+        model = Profile
+        fields = ["age_limit"]
+
+
 class OfferForm(forms.Form):
     member = forms.CharField(label="Their username", max_length=150)
+    shows_saved = forms.BooleanField(label="Show them the films that we have both saved", required=False)
 
     def __init__(self, profile: Profile, data: QueryDict | None) -> None:
         super().__init__(data)
         self.profile = profile
+
+    def save(self) -> Offer:
+        """Offering a profile to the same member again changes what they may see."""
+        offer, _ = Offer.objects.update_or_create(
+            profile=self.profile,
+            recipient=self.cleaned_data["member"],
+            defaults={"shows_saved": self.cleaned_data["shows_saved"]},
+        )
+        return offer
 
     def clean_member(self) -> User:
         others = User.objects.filter(is_active=True).exclude(pk=self.profile.owner_id)

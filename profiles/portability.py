@@ -8,7 +8,16 @@ from django.db.models import QuerySet
 from django.utils.datastructures import MultiValueDict
 from pydantic import AwareDatetime, BaseModel, Field, TypeAdapter
 
-from profiles.models import FAVOURITE_STRENGTH, NAME_LENGTH, USUAL_STRENGTH, Mark, Profile, ProfileGrade, SavedFilm
+from profiles.models import (
+    FAVOURITE_STRENGTH,
+    NAME_LENGTH,
+    OLDEST_AGE_LIMIT,
+    USUAL_STRENGTH,
+    Mark,
+    Profile,
+    ProfileGrade,
+    SavedFilm,
+)
 from recex.accounts.models import User
 from recex.accounts.portability import CannotLoad
 from recex.catalog.attributes import FILTERS
@@ -55,6 +64,7 @@ class ProfileData(BaseModel):
     filters: Annotated[dict[Name, FilterValue], Field(max_length=50)] = {}
     wishes: dict[Literal["mood", "want", "prefer", "avoid"], list[str]] = {}
     rewatches: bool = False
+    age_limit: Annotated[int, Field(ge=0, le=OLDEST_AGE_LIMIT)] | None = None
     grades: list[GradeData] = []
     saved: list[SaveData] = []
 
@@ -62,7 +72,7 @@ class ProfileData(BaseModel):
 def dump_profiles(user: User) -> list[dict[str, Any]]:
     """Offers are left out: they name other members, who exist on this site only."""
     return [
-        {name: getattr(profile, name) for name in ("name", "weights", "filters", "wishes", "rewatches")}
+        {name: getattr(profile, name) for name in ("name", "weights", "filters", "wishes", "rewatches", "age_limit")}
         | {"grades": _dump_grades(profile), "saved": dump_saves(profile.saved.all())}
         for profile in user.profiles.order_by("pk")
     ]
@@ -117,9 +127,19 @@ def _load_steering(profile: Profile, data: ProfileData) -> list[str]:
                 remarks.append(f"The {kind} {name} stays at {_shown(own[name])}. The file has {_shown(setting)}.")
     if profile.rewatches != data.rewatches:
         remarks.append(f"Rewatches stay {'allowed' if profile.rewatches else 'off'}, unlike in the file.")
-    remarks += _load_wishes(profile, data)
-    profile.save(update_fields=["weights", "filters", "wishes"])
+    remarks += _load_wishes(profile, data) + _load_age_limit(profile, data)
+    profile.save(update_fields=["weights", "filters", "wishes", "age_limit"])
     return remarks
+
+
+def _load_age_limit(profile: Profile, data: ProfileData) -> list[str]:
+    """Of two limits the stricter counts, so no file lifts one."""
+    if data.age_limit is None or data.age_limit == profile.age_limit:
+        return []
+    if profile.age_limit is not None and profile.age_limit < data.age_limit:
+        return [f"The age limit stays at {profile.age_limit}. The file has {data.age_limit}."]
+    profile.age_limit = data.age_limit
+    return [f"The age limit is {data.age_limit}, as in the file."]
 
 
 def _load_wishes(profile: Profile, data: ProfileData) -> list[str]:

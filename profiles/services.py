@@ -41,6 +41,7 @@ def duplicate_profile(original: Profile) -> Profile:
         filters=original.filters,
         wishes=original.wishes,
         rewatches=original.rewatches,
+        age_limit=original.age_limit,
     )
     copy_grades(original, copy)
     return copy

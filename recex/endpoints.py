@@ -64,9 +64,10 @@ class Paging(BaseModel):
     page: Annotated[int, Field(ge=1, le=10**9)] = 1
     n: Annotated[int, Field(ge=1, le=500, description="Results on a page.")] = 50
 
-    def of(self, rows: QuerySet, show: Callable[[list[Any]], Iterable[Any]] = list) -> dict[str, Any]:
+    def of(self, rows: QuerySet | list[Any], show: Callable[[list[Any]], Iterable[Any]] = list) -> dict[str, Any]:
         """One page of ordered rows, which `show` turns into results all at once. Past the last page there are none."""
-        count, start = rows.count(), (self.page - 1) * self.n
+        count = len(rows) if isinstance(rows, list) else rows.count()
+        start = (self.page - 1) * self.n
         results = list(show(list(rows[start : start + self.n]))) if start < count else []
         return {"results": results, "count": count, "page": self.page, "pages": math.ceil(count / self.n)}
 

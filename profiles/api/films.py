@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from django.core.exceptions import BadRequest
 from django.db import transaction
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router
+from ninja.errors import HttpError
 from pydantic import BaseModel, Field
 
 from profiles import services
@@ -18,20 +18,28 @@ from profiles.models import (
     NOTE_LENGTH,
     USUAL_STRENGTH,
     Mark,
+    Profile,
     ProfileGrade,
     SavedFilm,
 )
 from profiles.queries import profile_query
+from profiles.saved_lists import BY_TASTE, SHOWS, SORTS, SavedList, needs_taste
 from profiles.views.base import member, own_profile
-from profiles.views.saved import SHOWS, SORTS
+from profiles.views.requests import read_request
 from recex.catalog.api import BriefFilm, brief_films, film_or_404
 from recex.endpoints import Input, Page, Paging, Token, validated
 from recex.parsing import choice
+from similarity.asking.requests import ask
 from similarity.ranking.recommendations import reason_for
-from similarity.signals.registry import aspects
+from similarity.signals.registry import aspects, installed
+from similarity.space.store import NoSpace, current_space
+from similarity.web.api.options import documented
+from similarity.web.api.recommendations import NOT_BUILT
 
 Verb = Literal["like", "dislike", "seen", "hide"]
 REASONS = [aspect.name for aspect in aspects()]
+# A list of saved films takes filters and requests. Its sliders are those of its profile, and its `n` is the page's.
+SAVED_LIST_OPTIONS = documented(without=("n", "method", "table", "why", *installed()))
 
 router = Router(tags=["grades and saved films"], auth=Token())
 
@@ -72,12 +80,23 @@ class Save(BaseModel):
 
 
 class SaveChoice(Paging):
-    sort: str = Field("saved", json_schema_extra={"enum": [*SORTS]})
+    sort: str = Field(
+        "",
+        description="By default `saved`, or `taste` if there is a request.",
+        json_schema_extra={"enum": ["", *SORTS]},
+    )
     show: str = Field("all", json_schema_extra={"enum": [*SHOWS]})
 
-    def saves(self, rows: QuerySet[SavedFilm]) -> dict[str, Any]:
-        (order, _), (conditions, _) = choice(vars(self), "sort", SORTS), choice(vars(self), "show", SHOWS)
-        return self.of(rows.filter(**conditions).order_by(order, "-pk"), _with_films)
+    def saves(self, request: HttpRequest, profiles: list[Profile]) -> dict[str, Any]:
+        query = read_request(request.GET)
+        if words := request.GET.get("ask", "").strip():
+            try:
+                query = ask(current_space(), words, query).query
+            except NoSpace:
+                raise HttpError(503, NOT_BUILT) from None
+        order, _ = choice({"sort": self.sort or (BY_TASTE if needs_taste(query) else "")}, "sort", SORTS)
+        condition, _ = choice(vars(self), "show", SHOWS)
+        return self.of(SavedList(member(request), profiles, query, order, condition).rows, _with_films)
 
 
 @router.get("/profiles/{int:profile_id}/grades", response=Page[Grade])
@@ -106,15 +125,15 @@ def delete_grade(request: HttpRequest, profile_id: int, film_id: str) -> None:
     services.mark_film(own_profile(request, profile_id), film_or_404(film_id).pk, None)
 
 
-@router.get("/saved", response=Page[Save])
+@router.get("/saved", response=Page[Save], openapi_extra=SAVED_LIST_OPTIONS)
 def list_all_saved_films(request: HttpRequest, asked: Query[SaveChoice]) -> dict[str, Any]:
     """Those of all the member's profiles."""
-    return asked.saves(SavedFilm.objects.filter(profile__owner=member(request)))
+    return asked.saves(request, list(member(request).profiles.all()))
 
 
-@router.get("/profiles/{int:profile_id}/saved", response=Page[Save])
+@router.get("/profiles/{int:profile_id}/saved", response=Page[Save], openapi_extra=SAVED_LIST_OPTIONS)
 def list_saved_films(request: HttpRequest, profile_id: int, asked: Query[SaveChoice]) -> dict[str, Any]:
-    return asked.saves(own_profile(request, profile_id).saved.all())
+    return asked.saves(request, [own_profile(request, profile_id)])
 
 
 @router.put("/profiles/{int:profile_id}/saved/{film_id}", response=Save)

@@ -14,7 +14,7 @@ from pydantic import BaseModel, Field
 
 from profiles import services
 from profiles.forms import SettingsForm
-from profiles.models import NAME_LENGTH, Profile
+from profiles.models import NAME_LENGTH, OLDEST_AGE_LIMIT, Profile
 from profiles.queries import profile_query
 from profiles.views.base import member, own_profile
 from recex.catalog.attributes import FILTERS
@@ -36,6 +36,10 @@ Weights = Annotated[
     dict[str, Annotated[float, Field(ge=0, le=queries.MAX_WEIGHT)]],
     Field(description="The sliders that are not at their default.", examples=[{"links": 8}]),
 ]
+AgeLimit = Annotated[
+    int | None,
+    Field(ge=0, le=OLDEST_AGE_LIMIT, description="A child's age, which every list for it must suit. null is no limit."),
+]
 # A profile brings its own.
 FILM_OPTIONS = (*FILM_LISTS, "why")
 
@@ -52,6 +56,7 @@ class ProfileChanges(Input):
 
     name: Name | None = None
     rewatches: bool | None = None
+    age_limit: AgeLimit = None
     weights: Weights | None = None
     filters: Filters | None = Field(None, examples=[{"year_from": 1990}])
 
@@ -64,6 +69,7 @@ class FullProfile(BaseModel):
     id: int
     name: str
     rewatches: bool
+    age_limit: AgeLimit
     weights: Weights
     filters: Filters
     created_at: datetime
@@ -119,6 +125,8 @@ def recommend_for_profile(request: HttpRequest, profile_id: int) -> HttpResponse
 def _change(profile: Profile, body: ProfileChanges) -> dict[str, Any]:
     given = body.model_dump(exclude_none=True)
     validated(SettingsForm({"name": profile.name, "rewatches": profile.rewatches} | given, instance=profile))
+    if "age_limit" in body.model_fields_set:
+        profile.age_limit = body.age_limit
     query = profile_query(profile) if profile.pk else queries.Query()
     if body.weights is not None:
         if body.weights.keys() - installed().keys():

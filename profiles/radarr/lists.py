@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from profiles.models import Profile
+from profiles.queries import suitable_for
 from recex.imports.services.tmdb.queries import confirmed_ids
 
 
@@ -22,12 +23,12 @@ class Format(NamedTuple):
 
 
 def films_to_watch(profile: Profile) -> list[ListedFilm]:
-    """Return the saved films that are not marked as watched, the latest first.
+    """Return the saved films that are not marked as watched and that any age limit allows, the latest first.
 
     The id under which TMDB has described a film counts before the film's own, which may be stale. Radarr would fetch
     another film by that one.
     """
-    saves = profile.saved.filter(watched=False).order_by("-pk")
+    saves = profile.saved.filter(watched=False, film__in=suitable_for(profile.age_limit)).order_by("-pk")
     confirmed = confirmed_ids(among=saves.values("film"))
     rows = saves.values_list("film", "film__title", "film__imdb_id", "film__tmdb_id")
     return [ListedFilm(title, imdb_id, confirmed.get(film, tmdb_id)) for film, title, imdb_id, tmdb_id in rows]

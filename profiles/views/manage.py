@@ -17,8 +17,8 @@ from profiles.explore.actions import Action, apply_action
 from profiles.explore.sections import liked_films
 from profiles.explore.states import ProfileState
 from profiles.explore.views import keep_outcome, take_outcome
-from profiles.forms import OfferForm, ProfileForm, SettingsForm
-from profiles.models import MARKS_BY_VERB, Mark, Offer, Profile
+from profiles.forms import AgeLimitForm, OfferForm, ProfileForm, SettingsForm
+from profiles.models import MARKS_BY_VERB, Mark, Profile
 from profiles.views.base import member, own_profile
 from recex.catalog.cards import film_cards, find_card
 from recex.catalog.search import search_films
@@ -36,7 +36,7 @@ MOST_SEARCH_RESULTS = 5000
 def profiles(request: HttpRequest) -> HttpResponse:
     """The address may carry a guest's query, with which the new profile starts, and a film to save in it.
 
-    If the query was answered in the taste of a `profile`, the new one starts with that one's films too.
+    If the query was answered in the taste of a `profile`, the new one starts with that one's films and age limit.
     """
     query, _ = read_query(request.GET)
     likes = film_cards(query.likes)
@@ -46,7 +46,7 @@ def profiles(request: HttpRequest) -> HttpResponse:
     labels = [chip.label for chip in chips(query)]
     name = f"Like {likes[0].title}" if likes else ", ".join(labels)
     name = services.free_name(member(request), name[:60].strip()) if name else ""
-    new_profile = Profile(owner=member(request), name=name)
+    new_profile = Profile(owner=member(request), name=name, age_limit=taste.age_limit if taste else None)
     form = ProfileForm(request.POST if "name" in request.POST else None, instance=new_profile)
     profile = None
     if chosen := whole_number(request.POST, "add_to"):
@@ -90,9 +90,14 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         form.instance.save(update_fields=form.Meta.fields)
         return redirect(profile)
+    age_form = AgeLimitForm(request.POST if "limit" in request.POST else None, instance=own_profile(request, pk))
+    if age_form.is_valid():
+        age_form.instance.save(update_fields=["age_limit"])
+        messages.success(request, "The age limit is saved.")
+        return redirect("profile-settings", pk)
     offer = OfferForm(profile, request.POST if "offer" in request.POST else None)
     if offer.is_valid():
-        Offer.objects.get_or_create(profile=profile, recipient=offer.cleaned_data["member"])
+        offer.save()
     if withdrawn := request.POST.get("withdraw", "").replace("\0", ""):
         profile.offers.filter(recipient__username=withdrawn).delete()
     if offer.is_valid() or withdrawn:
@@ -101,7 +106,9 @@ def settings(request: HttpRequest, pk: int) -> HttpResponse:
         "profile": profile,
         "form": form,
         "offer": offer,
-        "recipients": profile.offers.order_by("pk").values_list("recipient__username", flat=True),
+        "recipients": profile.offers.order_by("pk").values_list("recipient__username", "shows_saved"),
+        "age_form": age_form,
+        "suitable_count": 0 if profile.age_limit is None else queries.suitable_for(profile.age_limit).count(),
         "panels": [panel(request, profile) for panel in profile_panels],
     }
     return render(request, "profiles/settings.html", context)

@@ -8,7 +8,7 @@ from tests.profiles.conftest import act, make
 
 
 def titles(page):
-    return [card.title for _, card in page.context["rows"]]
+    return [card.title for _, card, *_ in page.context["rows"]]
 
 
 def test_sorting_notes_and_watching(profile, member):
@@ -34,8 +34,15 @@ def test_the_export_is_letterboxds_and_runs_no_formula(profile, member):
     for where in (profile, make(member, "Other")):
         act(member, where, "save:amelie")
     act(member, profile, "save:sum")
+    Film.objects.filter(public_id="amelie").update(tmdb_id=194)
+    profile.saved.filter(film__public_id="sum").update(watched=True, note="@SUM(A1)")
+    profile.saved.filter(film__public_id="amelie").update(note="With Ann")
     rows = list(csv.reader(io.StringIO(member.get("/saved?csv=1").text)))
-    assert rows == [["Title", "Year", "imdbID"], ['\'=1+1, "so"', "", ""], ["Amélie", "2001", "tt0211915"]]
+    assert rows == [
+        ["Title", "Year", "imdbID", "tmdbID", "Watched", "Notes"],
+        ['\'=1+1, "so"', "", "", "", "yes", "'@SUM(A1)"],
+        ["Amélie", "2001", "tt0211915", "194", "no", "With Ann"],
+    ]
 
 
 def test_a_download_loads_into_another_site_where_ids_differ(profile, member, stranger):

@@ -15,11 +15,14 @@ from rich.text import Text
 
 from profiles.history.management.reading import add_reading_options, read_history
 from profiles.history.ranking import history_query
+from profiles.models import Profile
+from profiles.queries import profile_query
 from recex.catalog.attributes import FILTERS
 from recex.catalog.attributes.filters import NumberFilter
 from recex.catalog.models import Film
 from recex.catalog.queries import film_keys
 from recex.catalog.search import NoSuchFilm, find_film
+from recex.catalog.shelves.viewers import viewing_as
 from recex.catalog.text import made_id, tidy
 from recex.console import say
 from recex.imports.formats.files import decode
@@ -27,7 +30,7 @@ from recex.imports.formats.records import Unreadable
 from recex.imports.management.base import CatalogueCommand
 from recex.imports.planning.recovery import import_is_running, settle
 from similarity.asking.chips import chips_to_drop, understood_chips
-from similarity.asking.combining import in_taste_of
+from similarity.asking.combining import in_taste_of, refined
 from similarity.asking.files import read_requests
 from similarity.asking.replies import answer_as_json
 from similarity.asking.requests import ask
@@ -58,6 +61,7 @@ class Command(CatalogueCommand):
         seeds.add_argument("--like", **films)
         seeds.add_argument("--queries", type=Path, metavar="FILE", help="one query a line: film ids joined by +")
         seeds.add_argument("--history", type=Path, metavar="FILE", help="a person's export; nothing is stored")
+        seeds.add_argument("--profile", type=int, metavar="ID", help="a member's profile, by the number in its address")
         requests = parser.add_mutually_exclusive_group()
         requests.add_argument("--ask", metavar="TEXT", help='a request in English, such as "like Fargo but funnier"')
         requests.add_argument("--asks", type=Path, metavar="FILE", help="one request a line: an id, a tab, the text")
@@ -80,6 +84,12 @@ class Command(CatalogueCommand):
         add_reading_options(parser)
 
     def handle(self, *args: Any, n: int, **options: Any) -> None:
+        profile = None if options["profile"] is None else find_profile(options["profile"])
+        # A profile's filters may name its owner's shelves.
+        with viewing_as(profile.owner_id if profile else None):
+            self.print_recommendations(n, options | {"profile": profile})
+
+    def print_recommendations(self, n: int, options: dict[str, Any]) -> None:
         if n < 1:
             raise CommandError("-n must be at least 1.")
         if not import_is_running():
@@ -108,9 +118,10 @@ class Command(CatalogueCommand):
     def answer_requests(
         self, requests: dict[str, str], queries: Queries, n: int, options: dict[str, Any], is_batch: bool
     ) -> None:
-        """A history is the taste in which requests are answered. Any other options are a query that they add to."""
+        """A history or a profile is the taste in which requests are answered. Otherwise they add to the query."""
         space, (given,) = current_space(), queries.values()
-        profile, own = (given, Query(method=given.method, table=given.table)) if options["history"] else (None, given)
+        is_taste = options["history"] or options["profile"]
+        profile, own = (given, Query(method=given.method, table=given.table)) if is_taste else (None, given)
         for name, text in requests.items():
             if options["format"] == "json":
                 reply = answer_as_json(space, text, own, profile, n)
@@ -145,6 +156,13 @@ class Command(CatalogueCommand):
         return has_found
 
 
+def find_profile(key: int) -> Profile:
+    profile = Profile.objects.filter(pk=key).first()
+    if profile is None:
+        raise CommandError(f"No profile has the number {key}.")
+    return profile
+
+
 def asked_requests(options: dict[str, Any]) -> dict[str, str]:
     if options["queries"] and (options["ask"] or options["asks"]):
         raise BadRequest("--queries cannot be combined with --ask or --asks.")
@@ -158,6 +176,9 @@ def asked_queries(options: dict[str, Any]) -> Queries:
     if options["history"]:
         return {made_id(options["history"].stem): read_history_query(options)}
     base = read_options(options)
+    if profile := options["profile"]:
+        query = replace(refined(profile_query(profile), base), method=base.method, table=base.table)
+        return {f"profile-{profile.pk}": query}
     if options["queries"]:
         return {name: replace(base, likes=likes) for name, likes in read_queries(options["queries"]).items()}
     if base.is_blank and not (options["asks"] or (options["ask"] or "").strip()):
