@@ -42,6 +42,7 @@ from similarity.ranking.rank import methods, rank
 from similarity.ranking.recommendations import recommend
 from similarity.ranking.trec import trec_lines
 from similarity.ranking.wishes import ATTITUDES
+from similarity.results import results_as_json
 from similarity.signals.registry import aspects, installed
 from similarity.space.rebuild import must_build_first
 from similarity.space.store import current_space
@@ -110,7 +111,7 @@ class Command(CatalogueCommand):
                 self.stdout.write(text, ending="")
         elif options["format"] == "json":
             for name, query in queries.items():
-                reply = {"results": [found.as_json() for found in recommend(query, n)]}
+                reply = {"results": results_as_json(recommend(query, n))}
                 self.stdout.write(json.dumps({"query": name, **reply} if is_batch else reply))
         else:
             self.print_tables(queries, n, titled=is_batch)
