@@ -1,6 +1,5 @@
 """The few facts that show a film in a list, fetched in bulk. templates/parts/card.html draws them."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
@@ -8,13 +7,10 @@ from urllib.parse import quote
 
 from django.db.models import FilteredRelation, Q, QuerySet
 
+from recex.catalog.covers import Cover, Subject, draw_cover
 from recex.catalog.models import Alias, Film, Role
 from recex.catalog.shelves.places import Place, Places
 from recex.catalog.text import label, tidy
-
-PALETTES = 12
-MOTIFS = 10
-TURNS = 4
 
 
 @dataclass(slots=True)
@@ -26,6 +22,9 @@ class Card:
     poster_url: str
     directors: list[str] = field(default_factory=list)
     runtime: int | None = None
+    genres: list[str] = field(default_factory=list)
+    darkness: int | None = None
+    intensity: int | None = None
     # Shared by the cards of one list.
     places_of_list: Places | None = field(default=None, compare=False, repr=False)
 
@@ -60,24 +59,12 @@ class Card:
 
     @property
     def caption_with_runtime(self) -> str:
-        minutes = f"{self.runtime} min" if self.runtime else ""
+        minutes = f"{self.runtime}\N{NO-BREAK SPACE}min" if self.runtime else ""
         return " · ".join(str(part) for part in (self.year, minutes, self.byline) if part)
 
     @property
-    def cover_classes(self) -> str:
-        """The CSS classes of the drawn cover that stands in for a poster. A film always gets the same ones."""
-        seed = zlib.crc32(self.label.encode())
-        palette, motif, turn = seed % PALETTES, seed // PALETTES % MOTIFS, seed // 1000 % TURNS
-        return f"palette-{palette} motif-{motif} turn-{turn} type-{self._type_size()}"
-
-    def _type_size(self) -> str:
-        """Small, medium or large type, so that the title and its longest word fit the cover."""
-        longest_word = max(map(len, self.title.split()), default=0)
-        if len(self.title) > 32 or longest_word > 12:
-            return "s"
-        if len(self.title) > 14 or longest_word > 8:
-            return "m"
-        return "l"
+    def cover(self) -> Cover:
+        return draw_cover(Subject(self.title, self.year, tuple(self.genres), self.darkness, self.intensity))
 
 
 def film_cards(pks: Sequence[int]) -> list[Card]:
@@ -92,10 +79,16 @@ def cards_by_key(pks: Sequence[int]) -> dict[int, Card]:
         return {}
     rows = _card_rows().filter(pk__in=pks)
     cards: dict[int, Card] = {}
-    for pk, public_id, title, year, poster_url, runtime, director in rows:
-        card = cards.setdefault(pk, Card(pk, public_id, title, year, poster_url, runtime=runtime))
-        if director:
+    for pk, public_id, title, year, poster_url, runtime, darkness, intensity, director, genre in rows:
+        if pk not in cards:
+            cards[pk] = Card(
+                pk, public_id, title, year, poster_url, runtime=runtime, darkness=darkness, intensity=intensity
+            )
+        card = cards[pk]
+        if director and director not in card.directors:
             card.directors.append(director)
+        if genre and genre not in card.genres:
+            card.genres.append(genre)
     places = Places(list(cards))
     for card in cards.values():
         card.places_of_list = places
@@ -104,11 +97,12 @@ def cards_by_key(pks: Sequence[int]) -> dict[int, Card]:
 
 @cache
 def _card_rows() -> QuerySet:
-    """One row for each film and director. Building this query takes longer than running it, so it is built once."""
+    """One row for each film, director and genre. Building the query costs more than running it, so it is kept."""
+    own_fields = ("pk", "public_id", "title", "year", "poster_url", "runtime", "darkness", "intensity")
     return (
         Film.objects.annotate(direction=FilteredRelation("credits", condition=Q(credits__role=Role.DIRECTOR)))
         .order_by("direction__billing", "direction__pk")
-        .values_list("pk", "public_id", "title", "year", "poster_url", "runtime", "direction__person__name")
+        .values_list(*own_fields, "direction__person__name", "genres__name")
     )
 
 

@@ -1,0 +1,60 @@
+"""What motifs are drawn on: 100 wide and 150 high, with the picture above `FLOOR` and the title below it."""
+
+import math
+from collections.abc import Iterable
+from random import Random
+
+from recex.catalog.covers.palettes import Palette
+
+WIDTH, HEIGHT, FLOOR = 100, 150, 94
+Point = tuple[float, float]
+
+
+def towards(origin: Point, degrees: float, distance: float) -> Point:
+    """The point at that distance. 0 degrees is to the right, and 90 is down."""
+    angle = math.radians(degrees)
+    return origin[0] + distance * math.cos(angle), origin[1] + distance * math.sin(angle)
+
+
+class Canvas:
+    def __init__(self, palette: Palette, random: Random) -> None:
+        self.palette, self.random = palette, random
+        self._shapes: list[str] = []
+
+    def between(self, low: float, high: float) -> float:
+        return self.random.uniform(low, high)
+
+    def point(self, left: float, right: float, top: float, bottom: float) -> Point:
+        return self.between(left, right), self.between(top, bottom)
+
+    def backdrop(self, colour: str) -> None:
+        self.box(colour, 0, 0, WIDTH, FLOOR)
+
+    def box(self, colour: str, left: float, top: float, width: float, height: float) -> None:
+        self.path(colour, f"M{left:.1f} {top:.1f}h{width:.1f}v{height:.1f}h{-width:.1f}z")
+
+    def disc(self, colour: str, centre: Point, radius: float) -> None:
+        self._shapes.append(f'<circle fill="{colour}" cx="{centre[0]:.1f}" cy="{centre[1]:.1f}" r="{radius:.1f}"/>')
+
+    def polygons(self, colour: str, *outlines: Iterable[Point]) -> None:
+        self.path(colour, "".join(f"M{' '.join(f'{x:.1f} {y:.1f}' for x, y in one)}z" for one in outlines))
+
+    def path(self, colour: str, commands: str) -> None:
+        self._shapes.append(f'<path fill="{colour}" d="{commands}"/>')
+
+    def stroke(self, colour: str, commands: str, width: float) -> None:
+        self._shapes.append(
+            f'<path fill="none" stroke="{colour}" stroke-width="{width:.1f}" stroke-linecap="round" d="{commands}"/>'
+        )
+
+    def dots(self, colour: str, centres: Iterable[Point], width: float) -> None:
+        self.stroke(colour, "".join(f"M{x:.0f} {y:.0f}h0" for x, y in centres), width)
+
+    def as_svg(self) -> str:
+        """The ground is drawn last, so no motif can get behind the title. Half of all pictures are mirrored."""
+        self.box(self.palette.ground, 0, FLOOR - 1, WIDTH, HEIGHT)
+        mirror = f' transform="matrix(-1 0 0 1 {WIDTH} 0)"' if self.random.random() < 0.5 else ""
+        return (
+            f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" preserveAspectRatio="none" aria-hidden="true">'
+            f"<g{mirror}>{''.join(self._shapes)}</g></svg>"
+        )
