@@ -7,7 +7,7 @@
 | `generated-N` | N made-up films, with 4 links and 38 grades for each, up to 5 million grades |
 | `ratings`, `ratings-N` | MovieLens 32M's size and shape, or N percent of it |
 
-What is made is kept in the folder BENCH_CACHE, if that is set, and used again. Empty it after a change to these writers.
+What is made is kept in the folder BENCH_CACHE, if that is set, and used again. Empty it when these writers change.
 `python -m benchmarks._catalogues DATA NAME...` makes data folders ahead of a run.
 """
 

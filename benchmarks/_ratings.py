@@ -1,8 +1,8 @@
 """Made-up ratings of the size and shape of MovieLens 32M, in a ZIP file with its layout.
 
-As there, everybody has rated at least 20 films, the best-known film has been rated by about half of the people, and half
-of the films by a handful. Each film belongs to one taste, and each person has two, whose films they choose more often
-and rate more highly.
+As there, everybody has rated at least 20 films, the best-known film has been rated by about half of the people, and
+half of the films by a handful. Each film belongs to one taste, and each person has two, whose films they choose more
+often and rate more highly.
 """
 
 import csv
@@ -23,7 +23,10 @@ FEWEST_RATINGS, TASTES = 20, 60
 PREFERENCE = 25
 # How often the film at each of these places in the order of fame is drawn.
 PLACES, DRAWS = (1, 10, 100, 1000, 3000, 10_000, 30_000, FILMS), (200_000, 120_000, 45_000, 7000, 1600, 170, 11, 1)
-GENRES = ["Drama", "Comedy", "Thriller", "Romance", "Action", "Horror", "Documentary", "Crime", "Adventure", "Sci-Fi", "Animation", "Children", "Mystery", "Fantasy", "War", "Western", "Musical", "Film-Noir", "IMAX"]
+GENRES = [
+    *("Drama", "Comedy", "Thriller", "Romance", "Action", "Horror", "Documentary", "Crime", "Adventure", "Sci-Fi"),
+    *("Animation", "Children", "Mystery", "Fantasy", "War", "Western", "Musical", "Film-Noir", "IMAX"),
+]
 FIRST_TIME, LAST_TIME = 789_652_000, 1_697_164_000
 
 
