@@ -97,10 +97,10 @@ def _film_rows(columns: list[str]) -> Iterator[list[Any]]:
 
 
 def _link_rows(ids: dict[int, str]) -> Iterator[list[Any]]:
-    for _, source, target, kind, weight, starter in _paged(
+    for _, source, target, kind, weight, starter, reason in _paged(
         Link.objects.all(), "source_id", "target_id", *LINK_COLUMNS[2:]
     ):
-        yield [ids[source], ids[target], kind, weight, _yes(starter)]
+        yield [ids[source], ids[target], kind, weight, _yes(starter), reason]
 
 
 def _grade_rows(ids: dict[int, str]) -> Iterator[list[Any]]:

@@ -91,6 +91,10 @@ def name(cell: str) -> str:
     return _validated(valid.list_item, _at_most(valid.NAME_LENGTH, tidy(cell)))
 
 
+def reason(cell: str) -> str:
+    return _at_most(valid.REASON_LENGTH, tidy(cell))
+
+
 def plot(cell: str) -> str:
     return _at_most(valid.PLOT_LENGTH, tidy_lines(cell))
 

@@ -43,6 +43,7 @@ _LINKS = {
     "target": "targetid to toid targetfilm",
     "kind": "type linktype",
     "weight": "",
+    "reason": "",
     "starter": "",
 }
 _GRADES = {

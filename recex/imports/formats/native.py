@@ -33,7 +33,7 @@ FILM_COLUMNS = [
     *("imdb_id", "tmdb_id", "movielens_id", "poster_url", "writers", "director_ids", "actor_ids", "writer_ids"),
     *("other_ids", "starter"),
 ]
-LINK_COLUMNS = ["source", "target", "kind", "weight", "starter"]
+LINK_COLUMNS = ["source", "target", "kind", "weight", "starter", "reason"]
 GRADE_COLUMNS = ["reader", "film", "grade", "rating", "time", "reader_source"]
 
 # These cells repeat a few values a great many times.
@@ -74,7 +74,12 @@ def read_links(table: InputTable, progress: OnProgress) -> Iterator[Record]:
         row = dict(zip(table.fields, values, strict=True))
         source, target = required(row, "source", cells.reference), required(row, "target", cells.reference)
         kind, weight = read_cell(row, "kind", _kind), read_cell(row, "weight", cells.weight)
-        return [LinkRecord(place, source, target, kind or "", weight, bool(read_cell(row, "starter", _yes)))]
+        link = LinkRecord(place, source, target, kind or "", weight, bool(read_cell(row, "starter", _yes)))
+        try:
+            link.reason = read_cell(row, "reason", cells.reason) if row.get("reason") else ""
+        except BadRow as error:
+            return [link, Problem(place, f"{error} The link is taken without it.")]
+        return [link]
 
     return read_rows(table, "links", read, progress)
 

@@ -82,6 +82,7 @@ class LinkRecord:
     starter: bool = False
     # A computed link, which leaves an existing one as it is.
     if_absent: bool = False
+    reason: str = ""
 
 
 @dataclass(slots=True)

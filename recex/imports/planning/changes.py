@@ -25,7 +25,7 @@ COLUMNS: dict[type[Model], tuple[str, ...]] = {
     Alias: ("film_id", "public_id"),
     SourceId: ("film_id", "source", "key", "said", "merged"),
     **{model: table.columns for model, table in LIST_TABLES.items()},
-    Link: ("source_id", "target_id", "kind", "weight", "starter"),
+    Link: ("source_id", "target_id", "kind", "weight", "reason", "starter"),
     Grade: ("reader_id", "film_id", "value", "rating", "time"),
 }
 

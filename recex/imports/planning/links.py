@@ -100,7 +100,7 @@ class LinkPlanner:
             self._changes.updates[stored[0]] = update
             self._report.count("links", "updated")
         else:
-            self._changes.add(*pair, link.kind or Link.Kind.CLOSE.value, link.weight, link.starter)
+            self._changes.add(*pair, link.kind or Link.Kind.CLOSE.value, link.weight, link.reason, link.starter)
             self._report.count("links", "added")
 
 
@@ -108,7 +108,7 @@ def _update(row: Sequence[Any], link: LinkRecord, yields: bool, from_starter: bo
     stored = dict(zip(COLUMNS[Link], row[1:], strict=True))
     if (yields or from_starter) and not stored["starter"]:
         return {}
-    given = {"kind": link.kind, "weight": link.weight}
+    given = {"kind": link.kind, "weight": link.weight, "reason": link.reason}
     update = differences(stored, {name: value for name, value in given.items() if value})
     if "kind" in update and link.weight is None and stored["weight"] is not None:
         update["weight"] = None  # It would go on overriding the new kind.
