@@ -47,11 +47,16 @@ def history_page(request: HttpRequest, pk: int) -> HttpResponse:
         return redirect(history)
 
 
+def uploaded_files(request: HttpRequest) -> list[tuple[str, IO[bytes]]]:
+    """The files of the field `files`, each with a name that can be stored."""
+    return [(tidy(one.name or "")[-250:], one) for one in request.FILES.getlist("files")]
+
+
 def _import(request: HttpRequest, history: History) -> HttpResponse:
     form = SourceForm(request.POST)
     if not form.is_valid():
         return _page(request, history, source=form)
-    files: list[tuple[str, IO[bytes]]] = [(tidy(one.name or "")[-250:], one) for one in request.FILES.getlist("files")]
+    files = uploaded_files(request)
     text = form.cleaned_data["text"]
     if not files and not text:
         form.add_error(None, "Choose a file or paste some titles.")

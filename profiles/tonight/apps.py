@@ -1,0 +1,5 @@
+from recex import extensions
+
+
+class TonightConfig(extensions.HookedConfig):
+    name = "profiles.tonight"

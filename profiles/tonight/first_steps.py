@@ -1,0 +1,81 @@
+"""The home page of a member who has yet to like a film, and the way from a history file to their first picks."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from profiles.history.formats.answers import Answers
+from profiles.history.formats.reading import MAX_BYTES
+from profiles.history.models import History, HistoryImport
+from profiles.history.queries import effect_of
+from profiles.history.services import start_import
+from profiles.history.views import uploaded_files
+from profiles.models import Mark
+from profiles.tonight import queries, services
+from profiles.tonight.checklist import checklist
+from profiles.views.base import member
+from recex.extensions import home_panels
+from recex.guards import MB, upload_limit
+from recex.imports.titles.entries import Status
+from recex.jobs.queries import worker_is_alive
+from recex.parsing import whole_number
+
+
+def welcome(request: HttpRequest) -> HttpResponse:
+    me = member(request)
+    context = {
+        "steps": checklist(me, queries.choices_of(me), None),
+        "history": History.objects.filter(profile__owner=me).exclude(imports=None).select_related("job").last(),
+        "megabytes": MAX_BYTES // MB,
+        "panels": [panel(request) for panel in home_panels],
+    }
+    return render(request, "tonight/welcome.html", context)
+
+
+@login_required
+@require_POST
+@upload_limit(MAX_BYTES)
+def upload_history(request: HttpRequest) -> HttpResponse:
+    files = uploaded_files(request)
+    if not files:
+        messages.error(request, "Choose a file first.")
+        return redirect("home")
+    profile = services.first_profile(member(request))
+    start_import(profile, files, Answers())
+    return redirect("await-history", profile.pk)
+
+
+@login_required
+@never_cache
+def await_history(request: HttpRequest, pk: int) -> HttpResponse:
+    """Wait for the worker, and go on to the picks. If the file gave no likes, the history's page says why."""
+    history = get_object_or_404(History, profile_id=pk, profile__owner=member(request))
+    if history.job and history.job.is_pending:
+        return render(request, "tonight/waiting.html", {"job": history.job, "worker_is_alive": worker_is_alive()})
+    latest = history.imports.order_by("pk").last()
+    if latest and latest.state == HistoryImport.State.DONE and history.profile.grades.filter(value=Mark.LIKE).exists():
+        return redirect(reverse("home", query={"imported": pk}))
+    return redirect(history)
+
+
+def import_summary(request: HttpRequest) -> dict[str, Any] | None:
+    """What the history of the profile that `imported` names has brought, for a line above the first picks."""
+    key = whole_number(request.GET, "imported")
+    history = History.objects.filter(profile_id=key, profile__owner=member(request)).first() if key else None
+    if history is None:
+        return None
+    unmatched = history.entries.filter(status__in=(Status.AMBIGUOUS, Status.UNKNOWN))
+    return {"effect": effect_of(history), "unmatched": unmatched.count(), "address": history.get_absolute_url()}
+
+
+@login_required
+@require_POST
+def dismiss_checklist(request: HttpRequest) -> HttpResponse:
+    services.store_choices(member(request), hides_checklist=True)
+    return redirect("home")

@@ -1,0 +1,125 @@
+"""A member's home page, and its forms. Each form leads back to the page."""
+
+import datetime
+import re
+from typing import Any
+
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import timezone
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from profiles.explore.actions import Action, Outcome, apply_action
+from profiles.explore.states import ProfileState
+from profiles.explore.views import keep_outcome, show_preview, take_outcome
+from profiles.queries import blendable_profiles
+from profiles.tonight import first_steps, queries, services
+from profiles.tonight.checklist import checklist
+from profiles.tonight.controls import controls
+from profiles.tonight.days import Day
+from profiles.tonight.evening import Evening
+from profiles.tonight.forms import ChoicesForm
+from profiles.tonight.programme import Programme
+from profiles.views.base import member, own_profile
+from recex.catalog.cards import find_card
+from recex.parsing import whole_number
+from similarity.asking.chips import understood_chips
+from similarity.ranking.query import Query
+from similarity.space.store import NoSpace
+
+# static/js/tonight.js keeps the browser's minutes ahead of UTC in it.
+CLOCK_COOKIE = "recex_utc_offset"
+
+
+@never_cache
+def tonight(request: HttpRequest) -> HttpResponse:
+    me = member(request)
+    main_profile = queries.main_profile(me)
+    if main_profile is None:
+        return first_steps.welcome(request)
+    evening = Evening(me, queries.choices_of(me), main_profile)
+    if "preview" in request.GET:
+        return _preview(request, evening)
+    context = {
+        "evening": evening,
+        "controls": controls(evening),
+        "understood": understood_chips(evening.answer.understood),
+        "profile": evening.own_profile,
+        "steps": checklist(me, evening.choices, main_profile),
+        "imported": first_steps.import_summary(request),
+        "outcome": take_outcome(request),
+    }
+    return render(request, "tonight/tonight.html", context | _films(evening, _today(request)))
+
+
+def _films(evening: Evening, day: Day) -> dict[str, Any]:
+    if evening.company.lacks_second_taste:
+        return {}
+    try:
+        programme = Programme(evening, day)
+        return {"programme": programme, "clash": [] if programme.picks else evening.company.clash()}
+    except NoSpace:
+        return {"waiting": True}
+
+
+def _preview(request: HttpRequest, evening: Evening) -> HttpResponse:
+    """The scores of any film that one cares to name would tell what another member's profile holds."""
+    query = Query() if evening.company.has_offered_profile else evening.company.query
+    return show_preview(request, query, can_mark=evening.own_profile is not None, profile=evening.own_profile)
+
+
+def _today(request: HttpRequest) -> Day:
+    """By the browser's clock, or by UTC if it has not said."""
+    offset = request.COOKIES.get(CLOCK_COOKIE, "")
+    minutes = int(offset) if re.fullmatch(r"-?[0-9]{1,3}", offset) else 0
+    zone = datetime.timezone(datetime.timedelta(minutes=minutes))
+    return Day.at(timezone.now().astimezone(zone), member(request).pk)
+
+
+@login_required
+@require_POST
+def choose(request: HttpRequest) -> HttpResponse:
+    """The button `clear` drops the request, or everything but who is watching."""
+    me, clear = member(request), request.POST.get("clear")
+    if clear == "all":
+        services.store_choices(me, minutes=None, mood="", request="", shelves=[])
+    elif clear == "request":
+        services.store_choices(me, request="")
+    else:
+        form = ChoicesForm(request.POST, list(blendable_profiles(me)))
+        if not form.is_valid():
+            raise BadRequest(" ".join(str(error) for errors in form.errors.values() for error in errors))
+        services.store_choices(me, **form.cleaned_data)
+    return redirect("home")
+
+
+@login_required
+@require_POST
+def press(request: HttpRequest) -> HttpResponse:
+    """A film's buttons. They are those of the explore page, `skip:FILM`, and `unskip:` with a film or for all."""
+    me, action = member(request), Action.parse(request.POST.get("do", ""))
+    if action == Action("unskip"):
+        services.take_back_skips(me)
+    elif action.verb in ("skip", "unskip"):
+        keep_outcome(request, _skip(request, action))
+    else:
+        profile = own_profile(request, whole_number(request.POST, "profile") or 0)
+        outcome = apply_action(ProfileState(profile), action)
+        if outcome.message and me.profiles.count() > 1:
+            outcome = outcome._replace(message=f"{profile.name}: {outcome.message}")
+        keep_outcome(request, outcome)
+    return redirect("home")
+
+
+def _skip(request: HttpRequest, action: Action) -> Outcome:
+    film = find_card(action.target)
+    if film is None:
+        raise BadRequest("That film is no longer in the catalogue.")
+    if action.verb == "unskip":
+        services.take_back_skips(member(request), film.pk)
+        return Outcome(f"{film.title} is back.")
+    services.skip_film(member(request), film.pk)
+    return Outcome(f"{film.title} can wait for another night.", str(Action("unskip", target=film.id)))
