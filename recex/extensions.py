@@ -30,6 +30,8 @@ class StaffLink(NamedTuple):
 
 # Each takes the request and a film, and returns safe HTML for that film's page, or nothing.
 film_panels: list[Callable[[HttpRequest, Any], str]] = []
+# These stand at the foot of that page, under its recommendations: tools and small print.
+film_footers: list[Callable[[HttpRequest, Any], str]] = []
 
 # Likewise for the home page, under its search box, and for a profile's settings page, given the profile.
 home_panels: list[Callable[[HttpRequest], str]] = []
