@@ -16,6 +16,7 @@ from similarity.ranking.explorer import best_results
 from similarity.ranking.filtering import allowed_films
 from similarity.ranking.methods import plain_methods
 from similarity.ranking.query import Query, Result
+from similarity.ranking.written_reasons import WrittenReasons
 from similarity.space.space import Space
 
 
@@ -31,7 +32,7 @@ def rank(space: Space, query: Query, n: int, *, explain: bool = True) -> list[Re
     allowed = allowed_films(space, query)
     if query.method == "raw":
         part = "links"
-        films, reason = _follow_links(space, liked_films, allowed, n)
+        films, reason = _follow_links(space, liked_films, allowed, n, WrittenReasons(space, [query]))
         # Links give only an order, so the scores are 1, 1/2, 1/3 and so on.
         scores = 1 / np.arange(1, len(films) + 1)
     else:
@@ -45,7 +46,9 @@ def rank(space: Space, query: Query, n: int, *, explain: bool = True) -> list[Re
     ]
 
 
-def _follow_links(space: Space, seeds: Array, allowed: Array, n: int) -> tuple[Array, Callable[[int], str]]:
+def _follow_links(
+    space: Space, seeds: Array, allowed: Array, n: int, written: WrittenReasons
+) -> tuple[Array, Callable[[int], str]]:
     """Return the n films that links reach first from the seeds, and a function that gives one film's reason."""
     films, parents = follow_links(space.links, seeds, allowed, n)
 
@@ -53,7 +56,7 @@ def _follow_links(space: Space, seeds: Array, allowed: Array, n: int) -> tuple[A
         titles = [space.titles[step] for step in path_to(parents, film)]
         seed, between = titles[0], titles[1:-1]
         if not between:
-            return f"Linked from {seed}"
+            return written.reason(film) or f"Linked from {seed}"
         return f"Linked from {seed} through {', then '.join(between)}"
 
     return films, reason

@@ -6,6 +6,7 @@ from similarity.engine.signal import Evidence, Explainer
 from similarity.ranking.blending import Blend
 from similarity.ranking.scoring import PersonScores
 from similarity.ranking.wish_reasons import facts_asked_for, words_found
+from similarity.ranking.written_reasons import WrittenReasons
 
 NO_REASON = "Little in the catalogue ties it to your films"
 FOR_THE_OTHERS = "Chosen for the others' tastes"
@@ -19,8 +20,11 @@ class Reasons:
         self._blend = blend
         # In company, two people's reasons are as much as a card can hold.
         self._people = [PersonReasons(person) for person in blend.people if not person.query.private][:2]
+        self._written = WrittenReasons(blend.space, [person.query for person in blend.people])
 
     def reason(self, film: int) -> str:
+        if written := self._written.reason(film):
+            return written
         sequel = self._sequel_that_fits_better(film)
         if sequel is None:
             return self._own_reason(film)
