@@ -5,7 +5,7 @@ over that, while rows let a person say which they meant. A long profile gets a r
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -25,6 +25,8 @@ class Row(NamedTuple):
     signal: str
     angle: Angle
     results: list[Result]
+    # For one of the person's tastes, the keys of its liked films, the most typical first.
+    likes: tuple[int, ...] = ()
 
 
 class Candidate(NamedTuple):
@@ -34,12 +36,13 @@ class Candidate(NamedTuple):
     films: Array
 
 
-def angle_rows(blend: Blend) -> list[Row]:
-    """Rows are chosen one by one, each for the best films that no earlier row has taken."""
+def angle_rows(blend: Blend, without: Sequence[int] = ()) -> list[Row]:
+    """Rows are chosen one by one, each for the best films that no earlier row has taken, nor `without`, by key."""
     if len(blend.people) != 1:
         return []
     space, settings = blend.space, blend.space.settings.angles
     free = blend.allowed.copy()
+    free[space.positions(without)] = False
     rows, candidates = list(_taste_rows(blend, free)), list(_candidates(blend))
     while len(rows) < settings.rows:
         used = Counter(row.signal for row in rows)
@@ -88,4 +91,5 @@ def _taste_rows(blend: Blend, free: Array) -> Iterator[Row]:
         if len(shown) >= settings.shortest_row:
             free[shown] = False
             angle = Angle(f"Because you love {name_taste(space, taste)}")
-            yield Row("", angle, results_for(own, shown, explain=False))
+            typical = best_first(space.vectors[taste.seeds.films] @ taste.centre, len(likes))
+            yield Row("", angle, results_for(own, shown, explain=False), tuple(likes[at] for at in typical))

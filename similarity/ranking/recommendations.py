@@ -10,9 +10,9 @@ from recex.catalog.cards import Card, cards_by_key, film_cards, find_card
 from recex.catalog.models import Film
 from recex.catalog.queries import film_facts
 from similarity.engine.signal import Angle
-from similarity.ranking.angles import angle_rows
+from similarity.ranking.angles import Row, angle_rows
 from similarity.ranking.blending import Blend
-from similarity.ranking.explorer import link_path, results_for
+from similarity.ranking.explorer import best_results, link_path, results_for
 from similarity.ranking.filtering import with_shelves
 from similarity.ranking.query import DEFAULT_METHOD, DEFAULT_WEIGHT, MAX_WEIGHT, Query, Result
 from similarity.ranking.rank import rank
@@ -71,6 +71,8 @@ class AngleRow:
     signal: str
     angle: Angle
     recommendations: list[Recommendation]
+    # For one of the person's tastes, the keys of its liked films, the most typical first.
+    likes: tuple[int, ...] = ()
 
     @property
     def filters(self) -> str:
@@ -100,10 +102,28 @@ def angles_if_ready(query: Query) -> list[AngleRow] | None:
         rows = angle_rows(Blend(current_space(), with_shelves(query)))
     except NoSpace:
         return None
+    return _with_cards(rows)
+
+
+def list_and_angles(query: Query, n: int, most_rows: int) -> tuple[list[Recommendation], list[AngleRow]]:
+    """The best n films, and rows of further ones, from one scoring. Raises `NoSpace` before the first build.
+
+    Rows after the first `most_rows` come without their films.
+    """
+    blend = Blend(current_space(), with_shelves(query))
+    best = best_results(blend, n)
+    rows = angle_rows(blend, without=[result.key for result in best])
+    rows[most_rows:] = [row._replace(results=[]) for row in rows[most_rows:]]
+    listed, *angles = _with_cards([Row("", Angle(""), best), *rows])
+    return listed.recommendations, angles
+
+
+def _with_cards(rows: list[Row]) -> list[AngleRow]:
+    """A film that has been deleted since the space was built is left out."""
     cards = cards_by_key([result.key for row in rows for result in row.results])
     return [
-        AngleRow(signal, angle, [Recommendation(cards[one.key], one) for one in results if one.key in cards])
-        for signal, angle, results in rows
+        AngleRow(signal, angle, [Recommendation(cards[one.key], one) for one in results if one.key in cards], likes)
+        for signal, angle, results, likes in rows
     ]
 
 
