@@ -7,6 +7,7 @@ from similarity.asking.combining import in_taste_of
 from similarity.asking.requests import ask
 from similarity.ranking.query import Query
 from similarity.ranking.recommendations import recommend
+from similarity.results import results_as_json
 from similarity.space.space import Space
 
 
@@ -15,7 +16,7 @@ def answer_as_json(space: Space, request: str, query: Query, profile: Query | No
     found = recommend(in_taste_of(space, profile, answer.query), count)
     droppable = [] if found else chips_to_drop(space, answer.query, profile)
     return {
-        "results": [one.as_json() for one in found],
+        "results": results_as_json(found),
         "understood": [chip.as_json() for chip in understood_chips(answer.understood)],
         "notes": answer.notes,
         "could_drop": [chip.as_json() | {"films": films} for chip, films in droppable],
