@@ -1,5 +1,6 @@
 """What this app registers once Django has loaded."""
 
+from profiles import guest_lists
 from profiles.merging import combine_grades, combine_saved_films
 from profiles.models import ProfileGrade, SavedFilm
 from profiles.portability import dump_profiles, load_profiles
@@ -14,5 +15,6 @@ combiners[SavedFilm] = combine_saved_films
 sections["profiles"] = Section(dump_profiles, load_profiles)
 explore_addresses.append(film_buttons.explore_address)
 film_panels.insert(0, film_buttons.panel)
+film_panels.insert(0, guest_lists.film_panel)
 home_panels.append(packs.panel)
 seen_film_sources.append(seen_films)
