@@ -5,7 +5,7 @@ from typing import Any
 from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
@@ -19,7 +19,7 @@ from profiles.history.views import uploaded_files
 from profiles.models import Mark
 from profiles.tonight import queries, services
 from profiles.tonight.checklist import checklist
-from profiles.views.base import member
+from profiles.views.base import member, own_profile
 from recex.extensions import home_panels
 from recex.guards import MB, upload_limit
 from recex.imports.titles.entries import Status
@@ -55,7 +55,9 @@ def upload_history(request: HttpRequest) -> HttpResponse:
 @never_cache
 def await_history(request: HttpRequest, pk: int) -> HttpResponse:
     """Wait for the worker, and go on to the picks. If the file gave no likes, the history's page says why."""
-    history = get_object_or_404(History, profile_id=pk, profile__owner=member(request))
+    history = History.objects.filter(profile=own_profile(request, pk)).first()
+    if history is None:
+        return redirect("history", pk)
     if history.job and history.job.is_pending:
         return render(request, "tonight/waiting.html", {"job": history.job, "worker_is_alive": worker_is_alive()})
     latest = history.imports.order_by("pk").last()
