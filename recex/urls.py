@@ -9,6 +9,7 @@ admin.site.site_header = admin.site.site_title = "RecEx admin"
 urlpatterns = [
     path("api/v1/", api.urls),
     path("", include("profiles.urls")),
+    path("", include("profiles.deck.urls")),
     path("", include("profiles.sharing.urls")),
     path("", include("profiles.connections.urls")),
     path("", include("profiles.letterboxd.urls")),
