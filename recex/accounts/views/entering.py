@@ -45,7 +45,7 @@ def setup(request: HttpRequest, code: str) -> HttpResponse:
         form = NewAccountForm(request.POST if request.method == "POST" else None)
         if not _join(request, form, lambda user: first_admin.create_admin(code, user)):
             return render(request, "accounts/setup.html", {"form": form})
-        messages.success(request, "You are the admin of this site. Start with a film that you love.")
+        messages.success(request, "You are the admin of this site.")
         return redirect("home")
     return render(request, "accounts/setup_refused.html", status=404)
 
