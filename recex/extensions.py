@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any, NamedTuple
 
 from django.apps import AppConfig
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 
 from recex.guards import is_staff
 
@@ -42,6 +42,9 @@ explore_addresses: list[Callable[[str], str]] = []
 
 # Each takes the key of an account, and returns the keys of films that its member has seen.
 seen_film_sources: list[Callable[[int], set[int]]] = []
+
+# Each runs once somebody has signed up and is signed in. It takes the request, and the redirect that will answer it.
+sign_up_steps: list[Callable[[HttpRequest, HttpResponse], None]] = []
 
 staff_links: list[StaffLink] = [StaffLink("Admin", "admin:index", is_staff)]
 

@@ -21,6 +21,7 @@ from recex.accounts.codes import digest
 from recex.accounts.forms import ForgottenForm, NewAccountForm, shorten_password_help
 from recex.accounts.models import User
 from recex.accounts.throttling import visitor_address
+from recex.extensions import sign_up_steps
 from recex.rates import Tally, too_many_requests
 
 SIGN_UPS_PER_HOUR = 10
@@ -104,7 +105,10 @@ def _sign_up_page(request: HttpRequest, save: Callable[[User], bool], context: d
         target = ""
     form = NewAccountForm(request.POST or None)
     if _join(request, form, save):
-        return HttpResponseRedirect(target) if target else redirect(settings.LOGIN_REDIRECT_URL)
+        response = HttpResponseRedirect(target) if target else redirect(settings.LOGIN_REDIRECT_URL)
+        for step in sign_up_steps:
+            step(request, response)
+        return response
     return render(request, "accounts/sign_up.html", context | {"form": form, "next": target})
 
 
