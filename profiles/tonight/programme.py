@@ -18,6 +18,7 @@ from profiles.tonight.days import PICK_INTERVALS, Day
 from profiles.tonight.evening import Evening
 from profiles.tonight.picking import PICKS, choose_picks, first_of_each
 from profiles.tonight.rows import LONGEST_ROW, RowMaker, mask_of_positions
+from recex.catalog.attributes import RUNTIME
 from recex.catalog.cards import Card, cards_by_key
 from similarity.asking.understanding import LITTLE_KNOWN
 from similarity.engine.arrays import Array, best_first
@@ -36,6 +37,8 @@ PICK_POOL = 30
 ANSWERS = 120
 # "More" of a taste asks for films like this many of its most typical.
 TYPICAL_FILMS = 6
+# In minutes. Anything shorter is a short film.
+SHORTEST_FEATURE = 40
 
 
 class Pick(NamedTuple):
@@ -64,7 +67,7 @@ class Programme:
         self._evening, self._day, self._space = evening, day, current_space()
         self.skipped = queries.skipped_films(day)
         self._skipped = self._space.positions(self.skipped).tolist()
-        self._blend = Blend(self._space, with_shelves(evening.company.query))
+        self._blend = Blend(self._space, with_shelves(evening.company.query), among=self._long_enough())
         self._waiting = watchlists.waiting_films(evening.company)
         picked = self._choose_picks()
         plans = list(self._plan_rows(picked))
@@ -72,6 +75,11 @@ class Programme:
         self.picks = [Pick(cards[film], *self._explain(film)) for film in picked if film in cards]
         rows = (Row(title, [cards[one] for one in films if one in cards], address) for title, films, address in plans)
         self.rows = [row for row in rows if row.films]
+
+    def _long_enough(self) -> Array | None:
+        """A mask of the films that can fill an evening. A request may well be for a short one, and gets no mask."""
+        minutes = self._space.numbers[RUNTIME.name]
+        return None if self._evening.choices.request else (minutes == 0) | (minutes >= SHORTEST_FEATURE)
 
     def _cards(self, films: list[int]) -> dict[int, Card]:
         """By position. A film that has been deleted since the space was built has none."""

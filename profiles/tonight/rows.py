@@ -20,8 +20,9 @@ SHORTEST_ROW = 3
 ROW_POOL = 30
 # A taste's films are sought among this many that lie nearest to it.
 NEAR_A_TASTE = 150
-# A hidden gem is rated above the average, and at most as prominent as this share of the catalogue.
-HIDDEN_SHARE = 0.6
+# A hidden gem is at most as well known as this share of the catalogue, and rated this many points above its average.
+HIDDEN_SHARE = 0.7
+GEM_POINTS = 0.3
 
 
 class RowMaker:
@@ -37,7 +38,9 @@ class RowMaker:
     def for_taste(self, centres: Array, number: int) -> list[int]:
         """The best of the films that lie near one of the tastes' `centres` (tastes, k), and nearer than to any other."""
         nearness = self._space.vectors @ centres[number]
-        near = best_first(np.where(self._free & (nearness > 0), nearness, -np.inf), NEAR_A_TASTE)
+        # Nearness would otherwise lift films that are much like the taste's own, and much worse.
+        candidates = self._free & (nearness > 0) & (_rating_points(self._space) >= 0)
+        near = best_first(np.where(candidates, nearness, -np.inf), NEAR_A_TASTE)
         near = near[(self._space.vectors[near] @ centres.T).argmax(axis=1) == number]
         scores = self._blend.scores + self._space.settings.order.taste_pull * nearness
         return self._take(scores, mask_of_positions(self._space, near))
@@ -68,9 +71,18 @@ def mask_of_positions(space: Space, films: Array | Sequence[int]) -> Array:
     return mask
 
 
+def _rating_points(space: Space) -> Array:
+    """(n,) how far each film is rated above the catalogue's average. It is 0 where that is not known."""
+    quality = space.signals.get(Quality.name)
+    return quality.points if isinstance(quality, Quality) else np.zeros(len(space))
+
+
 def _hidden_gems(space: Space) -> Array:
     """(n,) booleans. A catalogue that knows no ratings has no gems."""
-    fame, quality = space.signals.get(Fame.name), space.signals.get(Quality.name)
-    if not isinstance(fame, Fame) or not isinstance(quality, Quality):
+    fame = space.signals.get(Fame.name)
+    if not isinstance(fame, Fame):
         return np.zeros(len(space), bool)
-    return np.asarray((fame.prominence <= np.quantile(fame.prominence, HIDDEN_SHARE)) & (quality.points > 0))
+    # Prominence alone would take a blockbuster that is too new to have many votes for a hidden film.
+    hidden = np.all([known <= np.quantile(known, HIDDEN_SHARE) for known in (fame.prominence, fame.fame)], axis=0)
+    in_known_series = np.isin(space.series, space.series[~hidden & (space.series >= 0)])
+    return np.asarray(hidden & ~in_known_series & (_rating_points(space) >= GEM_POINTS))
