@@ -1,12 +1,11 @@
 """What this app registers once Django has loaded."""
 
-from recex.extensions import StaffLink, film_panels, staff_links
+from recex.extensions import StaffLink, staff_links
 from recex.guards import is_staff
 from recex.jobs import registry
 from recex.jobs.names import REBUILD_JOB
 from recex.server import health
 from similarity.space import embedding, rebuild
-from similarity.web.tone import tone_panel
 
 # A malformed RECEX_MODEL stops the start.
 rebuild.site_settings()
@@ -16,4 +15,3 @@ registry.handlers[embedding.EMBED_JOB] = embedding.embed
 registry.watchers.extend([rebuild.Watcher(), rebuild.MembersWatcher(), embedding.watch])
 health.checks.append(rebuild.health)
 staff_links.append(StaffLink("Status", "status", is_staff))
-film_panels.append(tone_panel)

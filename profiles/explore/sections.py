@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.http import QueryDict
 from django.template.loader import render_to_string
 
-from profiles.explore.states import ExploreState
+from profiles.explore.states import ExploreState, GuestState, with_steering
 from profiles.models import FAVOURITE_STRENGTH, USUAL_STRENGTH
 from recex.catalog.cards import Card, cards_by_key
 from similarity.asking.chips import chips, chips_to_drop
@@ -25,6 +25,8 @@ MOST_CARDS = 240
 # A profile's page shows its latest films, and links to the rest.
 LIKES_SHOWN = 8
 DISLIKES_SHOWN = 4
+# "More of this" beside one of a person's tastes starts from this many of its most typical films.
+LIKES_FOR_A_TASTE = 8
 
 
 class Reason(NamedTuple):
@@ -143,6 +145,21 @@ def as_ranked(state: ExploreState, query: Query) -> Query:
         return refined(state.taste, query)
 
 
+def _more_of_taste(state: ExploreState, likes: Sequence[int]) -> str:
+    """The address of a list for one of the person's tastes, given its likes, or "" for a row that is no taste.
+
+    It keeps the page's steering and stores nothing. The other liked films stay off the list.
+    """
+    if not likes:
+        return ""
+    typical, profile = tuple(likes[:LIKES_FOR_A_TASTE]), state.profile or state.taste_profile
+    query = with_steering(Query(), state.query) if state.profile else state.query
+    others = tuple(film for film in query.likes if film not in typical)
+    narrowed = GuestState(replace(query, likes=typical, seen=(*query.seen, *others)))
+    in_profile = [("profile", str(profile.pk))] if profile else []
+    return narrowed.address(in_profile + narrowed.parameters())
+
+
 def results(state: ExploreState, view: ResultsView, seen: Sequence[int] = ()) -> dict[str, Any]:
     """`seen` is left out too. When too few films fit to make a row for any angle, they are shown as a list."""
     own = replace(state.query, seen=(*state.query.seen, *seen))
@@ -154,7 +171,7 @@ def results(state: ExploreState, view: ResultsView, seen: Sequence[int] = ()) ->
     nothing_fits = bool(query.filters) and found == [] and not rows
     return {
         "by_angle": view.by_angle,
-        "rows": rows,
+        "rows": [(row, _more_of_taste(state, row.likes)) for row in rows or ()],
         "recommendations": found,
         "waiting": found is None,
         "query_chips": chips(state.query),

@@ -19,6 +19,7 @@ from django.views.decorators.cache import never_cache
 from profiles import queries
 from profiles.explore import sections, steering
 from profiles.explore.actions import Action, Outcome, apply_action, apply_form
+from profiles.explore.explaining import score_in_words
 from profiles.explore.sections import ResultsView
 from profiles.explore.states import ExploreState, GuestState, ProfileState, with_steering
 from profiles.views.base import own_profile
@@ -31,6 +32,7 @@ from similarity.ranking.recommendations import preview
 from similarity.ranking.wishes import ATTITUDES
 from similarity.signals.registry import installed
 from similarity.web.filter_controls import CONTROLLED_PARAMETERS
+from similarity.web.outside_links import outside_links
 
 # The parameters that add a request to whatever else the address says.
 REQUEST_VERBS = ("ask", "nudge")
@@ -129,7 +131,9 @@ def show_preview(request: HttpRequest, query: Query, **context: Any) -> HttpResp
     found = preview(query, request.GET["preview"])
     if found is None:
         raise Http404
-    return render(request, "explore/_preview.html", found | context)
+    context = found | {"outside": outside_links(found["film"])} | context
+    context["score_in_words"] = score_in_words(context.get("bars", ()))
+    return render(request, "explore/_preview.html", context)
 
 
 def suggestions(request: HttpRequest) -> HttpResponse:

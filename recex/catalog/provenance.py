@@ -2,12 +2,14 @@
 
 import json
 import zlib
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 from django.db.models import FloatField
 
 from recex.catalog.attributes import ATTRIBUTES, NAME_LISTS, SINGLE_VALUED
+from recex.catalog.attributes.kinds import Attribute
 from recex.catalog.models import Film, Role
 from recex.catalog.text import fold_title
 
@@ -34,8 +36,11 @@ def digest(attribute: str, value: Any) -> int:
     return zlib.crc32(str(value).encode())
 
 
-def model_written(film: Film) -> list[str]:
-    """The film's fields, such as "plot" or "actors", whose values rest on the starter catalogue alone."""
+def model_written(film: Film, among: Sequence[Attribute] = ()) -> list[str]:
+    """The film's fields, such as "plot" or "actors", whose values rest on the starter catalogue alone.
+
+    With `among`, only those attributes are looked at, which spares reading the credits and the lists of names.
+    """
     rows = [(source, json.loads(said)) for source, said in film.source_ids.values_list("source", "said")]
     if not film.starter and all(source != STARTER for source, _ in rows):
         return []
@@ -44,6 +49,8 @@ def model_written(film: Film) -> list[str]:
         current = digest(name, value)
         return film.starter or {source for source, said in rows if said.get(name) == current} == {STARTER}
 
+    if among:
+        return [one.name for one in among if (value := one.value_of(film)) and is_the_starters(one.name, value)]
     credits = list(film.credits.order_by("billing", "pk").values_list("role", "person__name"))
     people = {role: [name for own_role, name in credits if own_role == role] for role in Role.values}
     values = {"plot": film.plot, **people, **{one.name: one.value_of(film) for one in ATTRIBUTES}}

@@ -21,6 +21,7 @@ PARTS_OF_A_FILM: list[type[Model]] = [Alias, Credit, Detail, SourceId, *(names.t
 
 
 class AttributeLine(NamedTuple):
+    name: str
     title: str
     # Each value as it is stored and as it is shown.
     values: list[tuple[Any, str]]
@@ -76,7 +77,7 @@ def attribute_lines(film: Film) -> list[AttributeLine]:
         value = attribute.value_of(film) if attribute.is_listed else None
         if value:
             values = [(one, attribute.display(one)) for one in (value if isinstance(value, list) else [value])]
-            lines.append(AttributeLine(attribute.title, values, parameters.get(attribute.name, "")))
+            lines.append(AttributeLine(attribute.name, attribute.title, values, parameters.get(attribute.name, "")))
     return lines
 
 

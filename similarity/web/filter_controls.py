@@ -60,7 +60,7 @@ def _shelves(filters: Filters, declared: ShelfFilter) -> dict[str, Any]:
     if defaults:
         chips.append(("All films", ANY_SHELF, ANY_SHELF in chosen))
     return {
-        "template": "filters/shelves.html",
+        "template": "filters/chips.html",
         "filter": declared,
         "is_open": declared.takes_any or bool(chosen),
         "chips": chips,
@@ -105,7 +105,7 @@ def _controls(filters: Filters, offers: dict[Filter, Offer]) -> Iterator[dict[st
             yield {"template": "filters/number.html", "number": _number(filters, declared)}
     for declared in useful:
         if isinstance(declared, NameFilter):
-            yield {"template": "filters/names.html", **_names(filters, declared, offers[declared])}
+            yield {"template": "filters/chips.html", **_names(filters, declared, offers[declared])}
 
 
 def _number(filters: Filters, declared: NumberFilter) -> dict[str, Any]:
@@ -121,7 +121,7 @@ def _names(filters: Filters, declared: NameFilter, offer: Offer) -> dict[str, An
     display = declared.attribute.display
     return {
         "filter": declared,
-        "is_set": bool(chosen),
+        "is_open": bool(chosen),
         "chips": sorted((display(name), name, name in chosen) for name in {*offered, *chosen}),
         "has_more": offer.total > len(offered),
         "suggestions": sorted(display(name) for name in offer.commonest[len(offered) :]),

@@ -3,7 +3,6 @@
 from contextlib import suppress
 from typing import NamedTuple
 
-from django.http import HttpRequest
 from django.template.loader import render_to_string
 
 from recex.catalog.attributes import TONE
@@ -20,8 +19,8 @@ class Scale(NamedTuple):
     origin: str
 
 
-def tone_panel(request: HttpRequest, film: Film) -> str:
-    written, scales = model_written(film), []
+def tone_panel(film: Film) -> str:
+    written, scales = model_written(film, among=TONE), []
     for attribute, ends, estimate in zip(TONE, ENDS, _estimates(film), strict=True):
         if mark := attribute.value_of(film):
             scales.append(Scale(ends, mark, "model-labelled" if attribute.name in written else ""))

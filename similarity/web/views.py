@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
 
-from recex.catalog.attributes import FILTERS, SHELF
+from recex.catalog.attributes import CERTIFICATE, FILTERS, KEYWORDS, RATING, SHELF, VOTES
 from recex.catalog.attributes.filters import NameFilter, UnknownName
 from recex.catalog.cards import film_cards
 from recex.catalog.models import Alias, Film, Person
@@ -18,7 +18,7 @@ from recex.catalog.shelves.limit import public_names
 from recex.catalog.text import tidy
 from recex.catalog.validators import FIRST_YEAR, LAST_YEAR
 from recex.celery import broker_failure
-from recex.extensions import explore_addresses, film_panels, films_seen_by
+from recex.extensions import explore_addresses, film_footers, film_panels, films_seen_by
 from recex.guards import is_staff, only
 from recex.imports.shelves.views import shelving_buttons
 from recex.imports.starter.services import starter_is_present
@@ -30,7 +30,7 @@ from similarity.asking.requests import NUDGES
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import read_shelves
 from similarity.ranking.query import Query
-from similarity.ranking.recommendations import angles_if_ready, recommend_if_ready
+from similarity.ranking.recommendations import list_and_angles
 from similarity.space.embedding import sentence_status
 from similarity.space.rebuild import is_behind
 from similarity.space.store import NoSpace, ready_spaces
@@ -44,8 +44,14 @@ from similarity.web.browsing import (
     sorted_keys,
 )
 from similarity.web.filter_controls import CONTROLLED_PARAMETERS, filter_controls
+from similarity.web.outside_links import outside_links
+from similarity.web.tone import tone_panel
 
 MORE_LIKE_THIS = 12
+# A film's page shows this many of its angles as rows of films, and links to the others.
+ROWS_SHOWN = 1
+THEMES_SHOWN = 8
+SHOWN_APART = frozenset(one.name for one in (KEYWORDS, CERTIFICATE, RATING, VOTES))
 PAGE = 36
 # The filters that the browse page offers as menus.
 MENU_FILTERS = [one for one in FILTERS if isinstance(one, NameFilter) and one.parameter in ("with_genre", "country")]
@@ -55,21 +61,48 @@ def film(request: HttpRequest, public_id: str) -> HttpResponse:
     found = Film.objects.filter(public_id=public_id).first()
     if found is None:
         return redirect(get_object_or_404(Alias, public_id=public_id).film)
-    query = Query((found.pk,), filters=read_shelves(request.GET))
     context = {
         "film": found,
+        "card": film_cards([found.pk])[0],
+        "tone": tone_panel(found),
+        "outside": outside_links(found),
         "shelving_buttons": shelving_buttons(request, found),
         "is_beyond_limit": not site_limit().among([found.pk]),
-        "shelf_parameters": urlencode(query.filters.pairs()),
-        "nudges": NUDGES.items(),
-        "card": film_cards([found.pk])[0],
-        "recommendations": recommend_if_ready(query, MORE_LIKE_THIS),
-        "rows": angles_if_ready(query),
-        "seen_films": films_seen_by(request.user),
         "panels": [panel(request, found) for panel in film_panels],
-        "from_here": explore_addresses[0](found.public_id),
+        "footers": [footer(request, found) for footer in film_footers],
     }
-    return render(request, "similarity/film.html", context | film_details(found))
+    return render(request, "similarity/film.html", context | _facts(found) | _more_like(request, found))
+
+
+def _facts(found: Film) -> dict[str, Any]:
+    """The page has places of its own for some attributes, and lists all the others."""
+    details = film_details(found)
+    lines = {line.name: line for line in details["attribute_lines"]}
+    themes = lines[KEYWORDS.name].values if KEYWORDS.name in lines else []
+    return details | {
+        "attribute_lines": [line for name, line in lines.items() if name not in SHOWN_APART],
+        "themes": themes[:THEMES_SHOWN],
+        "more_themes": themes[THEMES_SHOWN:],
+    }
+
+
+def _more_like(request: HttpRequest, found: Film) -> dict[str, Any]:
+    """The recommendations are None until there is a space. Each row comes with the address of more like it."""
+    query = Query((found.pk,), filters=read_shelves(request.GET))
+    from_here, shelf_parameters = explore_addresses[0](found.public_id), urlencode(query.filters.pairs())
+    recommendations, rows = None, []
+    with suppress(NoSpace):
+        recommendations, angles = list_and_angles(query, MORE_LIKE_THIS, ROWS_SHOWN)
+        rows = [(row, "&".join(filter(None, (from_here, row.steering, shelf_parameters)))) for row in angles]
+    return {
+        "recommendations": recommendations,
+        "rows": rows[:ROWS_SHOWN],
+        "further_rows": rows[ROWS_SHOWN:],
+        "from_here": from_here,
+        "shelf_parameters": shelf_parameters,
+        "nudges": NUDGES.items(),
+        "seen_films": films_seen_by(request.user),
+    }
 
 
 def browse(request: HttpRequest) -> HttpResponse:

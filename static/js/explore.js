@@ -4,6 +4,7 @@
 // stored only if the member then keeps them or changes anything.
 
 import "./preview.js";
+import "./sheet.js";
 import "./undo.js";
 import { pressAutomatically } from "./changes/forms.js";
 import { recordView } from "./changes/history.js";
@@ -140,11 +141,6 @@ document.addEventListener("recex:restore", (event) => {
   if (event.detail.steering === undefined) return;
   event.preventDefault();
   restore(event.detail);
-});
-
-// On a phone the controls open as a sheet, and the results come up behind it.
-form.closest("details").addEventListener("toggle", ({ target }) => {
-  if (getComputedStyle(target).position === "fixed") document.querySelector("#results").scrollIntoView();
 });
 
 recordView({ address: location.pathname + location.search, steering: state().steering });
