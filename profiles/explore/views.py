@@ -16,7 +16,7 @@ from django.utils.cache import add_never_cache_headers
 from django.utils.http import urlencode
 from django.views.decorators.cache import never_cache
 
-from profiles import queries
+from profiles import guest_lists, queries
 from profiles.explore import sections, steering
 from profiles.explore.actions import Action, Outcome, apply_action, apply_form
 from profiles.explore.explaining import score_in_words
@@ -45,7 +45,10 @@ def guest_page(request: HttpRequest) -> HttpResponse:
     query, unknown = read_query(request.GET)
     taste_key = whole_number(request.GET, "profile")
     if not taste_key:
-        return _explore_in_address(request, GuestState(query), unknown)
+        state = GuestState(query)
+        response = _explore_in_address(request, state, unknown)
+        guest_lists.remember(request, response, state)
+        return response
     if not request.user.is_authenticated:
         return redirect_to_login(request.get_full_path())
     response = _explore_in_address(request, GuestState(query, own_profile(request, taste_key)), unknown)

@@ -179,7 +179,10 @@ def test_saved_films_take_a_note_and_export(member_page):
     expect(page.get_by_label("Note on Blood Simple")).to_have_value("After dark")
     with page.expect_download() as download:
         page.get_by_role("link", name="Export for Letterboxd").click()
-    assert download.value.path().read_text().splitlines() == ["Title,Year,imdbID", "Blood Simple,1984,tt0086979"]
+    assert download.value.path().read_text().splitlines() == [
+        "Title,Year,imdbID,tmdbID,Watched,Notes",
+        "Blood Simple,1984,tt0086979,,yes,After dark",
+    ]
 
 
 def test_profiles_are_duplicated_switched_offered_and_blended(member_page, open_page, sign_in):
