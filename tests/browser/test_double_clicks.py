@@ -167,6 +167,8 @@ def saved_films(clicker, page, site):
     clicker.press("Save the note", "Heat")
     clicker.press("Watched", "Heat")
     assert count(site, "profiles_savedfilm", "watched AND note = 'After dark'") == 1
+    for verdict in ("Loved it", "Not for me", "Liked it", "It was fine"):
+        clicker.press(verdict, "How was it?")
     clicker.press("Remove Heat (1995)", "Heat is removed")
     assert count(site, "profiles_savedfilm") == 2
     clicker.press("Undo", "Heat")
@@ -179,6 +181,7 @@ def profiles(clicker, page, site):
     clicker.follow("Settings")
     clicker.press("Share this profile's grades", "Sharing is on")
     clicker.press("Stop sharing", "Sharing is off")
+    clicker.press("Save the age limit", "The age limit is saved")
     clicker.press("Duplicate", "Snow (2)")
     assert count(site, "profiles_profile") == 3
     clicker.follow("Settings")
