@@ -1,10 +1,10 @@
 from django.urls import path
 
-from similarity.web import views
+from similarity.web import status, views
 
 urlpatterns = [
     path("films", views.browse, name="browse"),
     path("people/<str:public_id>", views.person, name="person"),
     path("films/<str:public_id>", views.film, name="film"),
-    path("staff/status", views.status, name="status"),
+    path("staff/status", status.status, name="status"),
 ]
