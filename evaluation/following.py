@@ -26,7 +26,7 @@ def follow_catalogue(seeds: Iterable[Seed], *, look_for_typed: bool = False) -> 
             with transaction.atomic():
                 lock_pool(seed)
                 for candidate, film in _outdated(seed, look_for_typed):
-                    _point_at(candidate, film)
+                    point_at(candidate, film)
 
 
 def _outdated(seed: Seed, look_for_typed: bool) -> list[tuple[Candidate, Card]]:
@@ -45,7 +45,8 @@ def _film_titled(label: str) -> Card | None:
         return None
 
 
-def _point_at(candidate: Candidate, film: Card) -> None:
+def point_at(candidate: Candidate, film: Card) -> None:
+    """Make the candidate stand for this film. If the pool has the film already, the two become one."""
     same_film = Candidate.objects.filter(seed=candidate.seed_id, film=film.id).first()
     if same_film is None:
         Candidate.objects.filter(pk=candidate.pk).update(film=film.id, label=film.label, missing=False)
@@ -53,6 +54,7 @@ def _point_at(candidate: Candidate, film: Card) -> None:
     for judgement in candidate.judgements.all():
         given = {name: True for name in ("proposed", "seen", "picked") if getattr(judgement, name)}
         Judgement.objects.update_or_create(reviewer_id=judgement.reviewer_id, candidate=same_film, defaults=given)
-    if candidate.pooled:
-        Candidate.objects.filter(pk=same_film.pk).update(pooled=True)
+    same_film.pooled |= candidate.pooled
+    same_film.added |= candidate.added
+    same_film.save(update_fields=["pooled", "added"])
     candidate.delete()

@@ -75,8 +75,11 @@ class KeyForm(forms.Form):
         return read_upload(upload, keys.read_key)
 
 
-class PanelForm(forms.Form):
+class NameForm(forms.Form):
     name = forms.CharField(max_length=NAME_LENGTH)
+
+
+class SeedsForm(forms.Form):
     seeds = forms.CharField(
         widget=forms.Textarea({"rows": 4}), help_text='One film on each line: a title, "Title (year)" or an id.'
     )
@@ -94,6 +97,10 @@ class PanelForm(forms.Form):
         if errors:
             raise forms.ValidationError(errors)
         return film_cards(found)
+
+
+class PanelForm(SeedsForm, NameForm):
+    pass
 
 
 class PoolForm(forms.Form):

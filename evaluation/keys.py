@@ -40,13 +40,18 @@ def check_size(name: str, size: int) -> None:
         raise Unreadable(f"{name} is larger than the limit of {MAX_BYTES // 1024**2} MB.")
 
 
+def seeds_of(query: str) -> frozenset[str]:
+    """What a query's id means: "b+a" is the query "a+b"."""
+    return frozenset(query.split("+"))
+
+
 def read_key(name: str, data: bytes) -> list[Pick]:
     """One bad row refuses the whole key, since figures on the rest would pass for those of the whole."""
     picks: dict[Pick, str] = {}
-    spellings: dict[frozenset[str], str] = {}  # "b+a" is the query "a+b"
+    spellings: dict[frozenset[str], str] = {}
     for place, seeds, reviewer, film in _key_rows(name, data):
-        films = [_film_id(place, seed) for seed in seeds.split("+")]
-        query = spellings.setdefault(frozenset(films), "+".join(films))
+        spelling = "+".join(_film_id(place, seed) for seed in seeds.split("+"))
+        query = spellings.setdefault(seeds_of(spelling), spelling)
         picks[Pick(query, tidy(reviewer).casefold(), _film_id(place, film))] = place
         if len(picks) > MAX_PICKS:
             raise Unreadable(f"{name} has more picks than the limit of {MAX_PICKS:,}.")
@@ -61,11 +66,14 @@ def read_key(name: str, data: bytes) -> list[Pick]:
 
 
 def read_run(name: str, data: bytes) -> Rankings:
-    """Ordered as trec_eval does it: by falling score, and equal scores by falling id."""
+    """Ordered as trec_eval does it: by falling score, and equal scores by falling id. Like it, this ignores what
+    follows the name on a line.
+    """
     scored = defaultdict(list)
     shape = 'A TREC run has the lines "query Q0 film rank score name".'
-    for place, (query, _, film, _, score, _) in _trec_lines(name, decode(name, data), 6, shape):
-        scored[query].append((_number(place, score, shape), film))
+    spellings: dict[frozenset[str], str] = {}
+    for place, (query, _, film, _, score, *_) in _trec_lines(name, decode(name, data), 6, shape, allows_more=True):
+        scored[spellings.setdefault(seeds_of(query), query)].append((_number(place, score, shape), film))
     if not scored:
         raise Unreadable(f"{name} is empty. {shape}")
     ordered = {query: dict.fromkeys(film for _, film in sorted(rows, reverse=True)) for query, rows in scored.items()}
@@ -104,10 +112,12 @@ def _known_columns(columns: list[str]) -> int:
     return len(known) if known >= {"seeds", "film"} else 0
 
 
-def _trec_lines(name: str, text: str, width: int, shape: str) -> Iterator[tuple[str, list[str]]]:
+def _trec_lines(
+    name: str, text: str, width: int, shape: str, *, allows_more: bool = False
+) -> Iterator[tuple[str, list[str]]]:
     for number, line in enumerate(text.splitlines(), 1):
         if (cells := line.split()) and not cells[0].startswith("#"):
-            if len(cells) != width:
+            if len(cells) < width or (len(cells) > width and not allows_more):
                 raise Unreadable(f"{name}, line {number} cannot be read. {shape}")
             yield f"{name}, line {number}", cells
 

@@ -59,6 +59,9 @@ class Seed(models.Model):
     def __str__(self) -> str:
         return self.label
 
+    def get_absolute_url(self) -> str:
+        return reverse("study-pool", args=[self.study_id, self.pk])
+
 
 class Candidate(models.Model):
     """A film in a seed's pool."""
@@ -68,6 +71,7 @@ class Candidate(models.Model):
     label = models.CharField(max_length=LABEL_LENGTH)
     missing = models.BooleanField(default=False, help_text="The catalogue lacked it, so its id is made up.")
     pooled = models.BooleanField(default=False, help_text="It is among a method's top results.")
+    added = models.BooleanField(default=False, help_text="Staff put it in the pool.")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["seed", "film"], name="one_candidate_per_film")]

@@ -24,6 +24,8 @@ MAX_REVIEWERS = 2000
 MAX_PROPOSALS = 60
 MAX_TITLE = 200
 FEWEST_PICKS, MOST_PICKS = 10, 15
+# Candidates that no method, reviewer or member of staff stands behind.
+UNCLAIMED = Q(pooled=False, added=False, judgements=None)
 POOL_COUNTS = {
     "size": Count("candidates", distinct=True),
     "lacking": Count("candidates", Q(candidates__missing=True), distinct=True),
@@ -43,7 +45,16 @@ class Ballot(NamedTuple):
 
 
 def add_seeds(study: Study, films: Iterable[Card]) -> None:
-    Seed.objects.bulk_create([Seed(study=study, film=one.id, label=one.label) for one in films], ignore_conflicts=True)
+    """A film that is a seed already, under whichever of its ids, is passed over."""
+    present = seed_keys(study.seeds.all())
+    new = {one.pk: Seed(study=study, film=one.id, label=one.label) for one in films if one.pk not in present}
+    if study.seeds.count() + len(new) > MAX_SEEDS:
+        raise Refused(f"A study has at most {MAX_SEEDS} seeds.")
+    Seed.objects.bulk_create(new.values(), ignore_conflicts=True)
+
+
+def seed_keys(seeds: Iterable[Seed]) -> set[int]:
+    return set(film_keys([seed.film for seed in seeds]).values())
 
 
 def pools(study: Study) -> QuerySet[Seed]:
@@ -86,7 +97,7 @@ def dismiss(study: Study, reviewer_id: int) -> None:
     for seed in Seed.objects.filter(study=study).order_by("pk"):
         lock_pool(seed)
     study.reviewers.filter(pk=reviewer_id).delete()
-    Candidate.objects.filter(seed__study=study, pooled=False, judgements=None).delete()
+    Candidate.objects.filter(UNCLAIMED, seed__study=study).delete()
 
 
 def propose(reviewer: Reviewer, seed: Seed, name: str) -> Candidate:
@@ -115,7 +126,7 @@ def withdraw(reviewer: Reviewer, seed: Seed, film: str) -> None:
     own = reviewer.judgements.filter(candidate__seed=seed, candidate__film=film)
     own.update(proposed=False)
     own.filter(seen=False, picked=False).delete()
-    seed.candidates.filter(film=film, pooled=False, judgements=None).delete()
+    seed.candidates.filter(UNCLAIMED, film=film).delete()
 
 
 def shuffled_pool(reviewer: Reviewer, seed: Seed) -> dict[str, Candidate]:

@@ -20,7 +20,7 @@ from evaluation.cases import (
     hold_out_links,
 )
 from evaluation.inference import DependentPairs, Figures
-from evaluation.keys import Pick, Rankings
+from evaluation.keys import Pick, Rankings, seeds_of
 from evaluation.metrics import DEPTH, FAMOUS, ap5, find_hits
 from evaluation.models import Source
 from evaluation.options import Options, Refused
@@ -112,7 +112,9 @@ class Trial:
 
     def adopt(self, run: Rankings) -> Rankings:
         """Another system's lists, on the same terms as ours. A case that it does not answer gets an empty one."""
-        if not any(case.name in run for case in self.cases):
+        by_seeds = {seeds_of(query): films for query, films in run.items()}
+        run = {name: by_seeds[seeds_of(name)] for name in self.skipped if seeds_of(name) in by_seeds}
+        if not run:
             raise Refused(f'The TREC run answers none of this study\'s queries, such as "{self.cases[0].name}".')
         lists = {name: [self.aliases.get(film, film) for film in run.get(name, ())] for name in self.skipped}
         if not any(film in self.places or film in case.relevant for case in self.cases for film in lists[case.name]):

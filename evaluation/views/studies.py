@@ -10,8 +10,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from evaluation import panel, runs
-from evaluation.forms import KeyForm, OptionsForm, PanelForm, PoolForm
-from evaluation.models import Phase, Run, Source, Study, new_token
+from evaluation.forms import KeyForm, NameForm, OptionsForm, PanelForm, PoolForm, SeedsForm
+from evaluation.models import NAME_LENGTH, Phase, Run, Source, Study, new_token
 from evaluation.options import Options, Refused
 from recex.accounts.access import full_address
 from recex.catalog.models import Grade
@@ -58,12 +58,13 @@ def study(request: HttpRequest, pk: int) -> HttpResponse:
     if form.is_valid():
         kind = Run.Kind.TUNING if "tune" in request.POST else Run.Kind.REPORT
         return redirect(runs.queue(found, form.options(), kind, form.cleaned_data.get("run")))
-    context = {"study": found, "runs": history, "form": form}
+    context = {"study": found, "runs": history, "form": form, "name_form": NameForm(initial={"name": found.name})}
     if found.source == Source.PANEL:
         counts = {name: Count("judgements", Q(**{f"judgements__{name}": True})) for name in ("proposed", "picked")}
         context |= {
             "pools": panel.pools(found),
             "pool_form": PoolForm(prefix="pool"),
+            "seeds_form": SeedsForm(),
             "reviewers": found.reviewers.annotate(**counts).order_by("pk"),
             "invitation": full_address(request, reverse("review-join", args=[found.invitation])),
         }
@@ -85,6 +86,11 @@ def steer_panel(request: HttpRequest, pk: int) -> HttpResponse:
                 raise Refused("Choose at least one method, and 1 to 50 results from each.")
             panel.pool_results(found, **form.cleaned_data)
             messages.success(request, "The methods' top results are in the pools.")
+        elif action == "add-seeds":
+            if not (seeds_form := SeedsForm(request.POST)).is_valid():
+                raise Refused(" ".join(["No seed was added.", *map(str, seeds_form.errors["seeds"])]))
+            panel.add_seeds(found, seeds_form.cleaned_data["seeds"])
+            messages.success(request, "The study has these seeds now.")
         elif reviewer := whole_number(request.POST, "dismiss"):
             panel.dismiss(found, reviewer)
             messages.success(request, "The reviewer and their work are removed.")
@@ -92,6 +98,18 @@ def steer_panel(request: HttpRequest, pk: int) -> HttpResponse:
             raise BadRequest("There is no such step.")
     except Refused as error:
         messages.error(request, str(error))
+    return redirect(found)
+
+
+@only(runs_studies)
+@require_POST
+def rename(request: HttpRequest, pk: int) -> HttpResponse:
+    found, form = get_object_or_404(STUDIES, pk=pk), NameForm(request.POST)
+    if form.is_valid():
+        Study.objects.filter(pk=pk).update(name=form.cleaned_data["name"])
+        messages.success(request, "The study is renamed.")
+    else:
+        messages.error(request, f"Give a name of up to {NAME_LENGTH} characters.")
     return redirect(found)
 
 
