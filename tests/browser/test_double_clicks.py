@@ -103,6 +103,7 @@ def test_every_button_acts_once(chromium, own_site):
             saved_films,
             profiles,
             history,
+            deck,
             curate,
             lab,
             staff,
@@ -221,6 +222,37 @@ def curate(clicker, page, site):
     clicker.press("Delete for good", "is deleted")
 
 
+def correct_study(clicker, page, site):
+    clicker.unfold("Rename this study")
+    clicker.press("Rename the study", "The study is renamed")
+    clicker.unfold("Add seeds")
+    page.get_by_label("Seeds").fill("Jaws")
+    clicker.press("Add the seeds", "The study has these seeds now")
+    clicker.follow("Jaws")
+    page.get_by_label("Another film for the pool").fill("Heat (1995)")
+    clicker.press("Add it", "is in the pool")
+    clicker.unfold("Change Heat")
+    page.get_by_label("The film that was meant").fill("Fargo")
+    clicker.press("Correct it", "now counts as Fargo")
+    clicker.unfold("Change Fargo")
+    clicker.press("Remove it from the pool", "The pool is empty")
+    clicker.unfold("Change or remove this seed")
+    page.get_by_label("The seed that was meant").fill("Heat (1995)")
+    clicker.press("Correct the seed", "The seed is now Heat")
+    clicker.unfold("Change or remove this seed")
+    clicker.press("Remove it with its pool", "is removed, with its pool")
+    assert count(site, "evaluation_seed") == 2
+
+
+def deck(clicker, page, site):
+    profiles = count(site, "profiles_profile")
+    page.goto("/deck")
+    page.get_by_role("button", name="Liked it", exact=True).click()
+    page.get_by_label("Keep in").select_option("A new profile")
+    clicker.press("Show my picks", "My taste")
+    assert count(site, "profiles_profile") == profiles + 1
+
+
 def lab(clicker, page, site):
     page.goto("/staff/lab")
     page.locator("#id_panel-name").fill("Two seeds")
@@ -239,6 +271,7 @@ def lab(clicker, page, site):
     page.goto(study)
     clicker.unfold("Add the methods' top results")
     clicker.press("Add to the pools", "Start phase two")
+    correct_study(clicker, page, site)
     clicker.press("Start phase two", "Back to phase one")
     clicker.press("Back to phase one", "Start phase two")
     clicker.press("Start phase two", "Close the study")
