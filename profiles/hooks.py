@@ -7,7 +7,7 @@ from profiles.portability import dump_profiles, load_profiles
 from profiles.queries import seen_films
 from profiles.views import film_buttons, packs
 from recex.accounts.portability import Section, sections
-from recex.extensions import explore_addresses, film_panels, home_panels, seen_film_sources
+from recex.extensions import explore_addresses, film_panels, home_panels, seen_film_sources, sign_up_steps
 from similarity.web.curation.merging import combiners
 
 combiners[ProfileGrade] = combine_grades
@@ -18,3 +18,4 @@ film_panels.insert(0, film_buttons.panel)
 film_panels.insert(0, guest_lists.film_panel)
 home_panels.append(packs.panel)
 seen_film_sources.append(seen_films)
+sign_up_steps.append(guest_lists.keep_for_new_member)

@@ -31,7 +31,7 @@ LATEST_FIRST = F("created_at").desc()
 # The order by taste is no column, and so has no expression.
 SORTS: dict[str, tuple[str, OrderBy | None]] = {
     "saved": ("Latest saved", LATEST_FIRST),
-    BY_TASTE: ("Best for your taste", None),
+    BY_TASTE: ("Your taste", None),
     "title": ("Title", Lower("film__title").asc()),
     "newest": ("Newest film", F("film__year").desc(nulls_last=True)),
     "oldest": ("Oldest film", F("film__year").asc(nulls_last=True)),

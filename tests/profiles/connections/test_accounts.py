@@ -232,6 +232,16 @@ def test_the_playlist_holds_only_what_the_member_may_play(member, account, remot
     assert first not in playlist.numbers
 
 
+def test_a_childs_playlist_keeps_to_the_age_limit(member, account, profile, remote):
+    Film.objects.filter(public_id="plan").update(certificate="PG")
+    Film.objects.filter(public_id="blood").update(certificate="R")
+    rebuild()
+    member.post(f"/profiles/{profile.pk}/settings", {"limit": "", "age_limit": "10"})
+    act(member, account, "playlist-on")
+    [playlist] = remote.playlists.values()
+    assert playlist.numbers == [remote.number["plan"]]
+
+
 def test_disconnecting_removes_the_playlist_and_keeps_the_history(member, account, profile, remote):
     act(member, account, "playlist-on")
     act(member, account, "disconnect")
