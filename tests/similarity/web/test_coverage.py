@@ -1,7 +1,9 @@
+from itertools import product
+
 from similarity.space.rebuild import rebuild
 from tests.helpers import load
 
-HEROES = ["sailor", "ghost", "farmer", "queen", "soldier", "dancer", "thief", "doctor", "pilot", "baker", "monk", "spy"]
+HEROES = ["".join(letters) for letters in product("bdfgk", "aeiou", "lmnrs")]
 
 
 def status_of(admin, row, count=250):
@@ -12,7 +14,8 @@ def status_of(admin, row, count=250):
 
 
 def described(at):
-    plot = f"A {HEROES[at % len(HEROES)]} comes home."
+    # A word that many plots share says nothing, so each film shares its hero with one other.
+    plot = f"Captain {HEROES[at // 2]} comes home."
     return f"f{at},Film {at},1990,Drama,Director {at % 9},topic{at % 7}|theme{at % 5},{plot}\n"
 
 
