@@ -19,12 +19,13 @@ def deal_all(client, verdict="unseen"):
     return [card.partition(":")[2] for card in cards]
 
 
-def test_each_film_is_dealt_once_and_none_that_the_member_has_seen(space, client, member):
-    assert sorted(deal_all(client, "like")) == sorted(Film.objects.values_list("public_id", flat=True))
+def test_each_film_is_dealt_once_but_no_sequel_and_none_that_was_seen(space, client, member):
+    first_parts = Film.objects.exclude(public_id="aliens").values_list("public_id", flat=True)
+    assert sorted(deal_all(client, "like")) == sorted(first_parts)
     member.user.profiles.create(name="Snow").grades.create(film_id=key("fargo"), value=Mark.SEEN)
     Film.objects.filter(public_id="alien").delete()
     dealt = deal_all(member)
-    assert len(dealt) == 10
+    assert len(dealt) == 9
     assert not {"fargo", "alien"} & set(dealt)
 
 
