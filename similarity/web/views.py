@@ -1,7 +1,6 @@
 from contextlib import suppress
 from typing import Any
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -17,23 +16,15 @@ from recex.catalog.shelves.choices import site_limit
 from recex.catalog.shelves.limit import public_names
 from recex.catalog.text import tidy
 from recex.catalog.validators import FIRST_YEAR, LAST_YEAR
-from recex.celery import broker_failure
 from recex.extensions import explore_addresses, film_footers, film_panels, films_seen_by
-from recex.guards import is_staff, only
 from recex.imports.shelves.views import shelving_buttons
-from recex.imports.starter.services import starter_is_present
-from recex.jobs import queries as jobs
-from recex.jobs.names import REBUILD_JOB
-from recex.jobs.services import enqueue
 from recex.parsing import whole_number
 from similarity.asking.requests import NUDGES
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import read_shelves
 from similarity.ranking.query import Query
 from similarity.ranking.recommendations import list_and_angles
-from similarity.space.embedding import sentence_status
-from similarity.space.rebuild import is_behind
-from similarity.space.store import NoSpace, ready_spaces
+from similarity.space.store import NoSpace
 from similarity.web.browsing import (
     SIMILAR,
     browsing_filters,
@@ -175,23 +166,3 @@ def _page_of(films: QuerySet[Film], parameters: QueryDict) -> dict[str, Any]:
     keys, sorts = sorted_keys(films, parameters)
     page = Paginator(keys, PAGE).get_page(parameters.get("page"))
     return {"page": page, "films": film_cards(list(page)), "sorts": sorts}
-
-
-@only(is_staff)
-def status(request: HttpRequest) -> HttpResponse:
-    if request.method == "POST":
-        enqueue(REBUILD_JOB, cold=True)
-        messages.success(request, "A rebuild is queued.")
-        return redirect("status")
-    space = ready_spaces().first()
-    context = {
-        "space": space,
-        "stale": space is None or is_behind(space),
-        "rebuilding": jobs.is_pending(REBUILD_JOB),
-        "worker": jobs.worker_is_alive(),
-        "broker_failure": broker_failure(),
-        "failure": jobs.last_failed(REBUILD_JOB),
-        "starter": starter_is_present(),
-        "sentences": sentence_status(),
-    }
-    return render(request, "similarity/status.html", context)
