@@ -1,0 +1,5 @@
+from recex import extensions
+
+
+class EmbedsConfig(extensions.HookedConfig):
+    name = "similarity.web.embeds"
