@@ -34,6 +34,7 @@ def test_an_editor_links_a_film_and_sees_the_recommendations_change(page, sign_i
     page.goto("/films/ikiru-1952")
     expect(page.locator("#curation-state")).to_contain_text("up to date", **JOB)
     before = page.locator("#more-like-this").inner_text()
+    page.get_by_role("link", name="Edit its links").click()
     page.get_by_label("Find a film to link to").fill(title)
     page.locator("#curation-found").get_by_role("button", name=f"Close: {title}").click()
     expect(page.locator("#curation-links")).to_contain_text(title)

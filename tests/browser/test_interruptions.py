@@ -60,7 +60,7 @@ def note(page, site):
 
 
 def link_edit(page, site):
-    page.goto("/films/stagecoach-1939")
+    page.goto("/films/stagecoach-1939?edit")
     button = page.locator("#curation-suggestions").get_by_role("button", name="Close").first
     return Form(button.click, counter(site, "SELECT COUNT(*) FROM catalog_linkedit"))
 

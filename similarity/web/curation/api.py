@@ -10,6 +10,7 @@ from pydantic import BaseModel, Field
 
 from recex.catalog.api import BriefFilm, brief_films, film_or_404
 from recex.catalog.models import Link
+from recex.catalog.validators import REASON_LENGTH
 from recex.endpoints import Input, Page, Paging, Token
 from recex.guards import is_editor
 from similarity.web.curation import links
@@ -19,6 +20,9 @@ router = Router(tags=["links"], auth=Token(is_editor))
 
 class NewLink(Input):
     kind: Link.Kind = Field(strict=False)
+    reason: str | None = Field(
+        None, max_length=REASON_LENGTH, description="Left out, the link keeps its sentence. Empty, it loses it."
+    )
 
 
 class FullLink(BaseModel):
@@ -28,6 +32,7 @@ class FullLink(BaseModel):
     target: BriefFilm
     kind: Link.Kind
     weight: float | None = Field(description="If an import gave one, it replaces the kind's value.")
+    reason: str = Field(description="A curator's sentence, which is shown as the reason for the target.")
     starter: bool = Field(description="It is the starter catalogue's, and so model-labelled.")
 
 
@@ -48,7 +53,7 @@ def list_links(request: HttpRequest, asked: Query[LinkChoice]) -> dict[str, Any]
 @router.put("/links/{source_id}/{target_id}", response=FullLink)
 def set_link(request: HttpRequest, source_id: str, target_id: str, body: NewLink) -> dict[str, Any]:
     """Add it, or change its kind, which drops any weight. A link that has this kind already keeps its weight."""
-    return _edit(request, source_id, target_id, body.kind)[0]
+    return _edit(request, source_id, target_id, body.kind, body.reason)[0]
 
 
 @router.delete("/links/{source_id}/{target_id}", response={204: None})
@@ -58,12 +63,14 @@ def delete_link(request: HttpRequest, source_id: str, target_id: str) -> None:
 
 
 @transaction.atomic
-def _edit(request: HttpRequest, source_id: str, target_id: str, kind: str) -> list[dict[str, Any]]:
+def _edit(
+    request: HttpRequest, source_id: str, target_id: str, kind: str, reason: str | None = None
+) -> list[dict[str, Any]]:
     source, target = film_or_404(source_id), film_or_404(target_id)
     pair = Link.objects.filter(source=source, target=target)
     try:
         if kind or pair.exists():
-            links.set_link(request.user, source, target.pk, kind, seen=None)
+            links.set_link(request.user, source, target.pk, kind, seen=None, reason=reason)
     except links.Refused as error:
         raise BadRequest(str(error)) from None
     return _shown(list(pair))

@@ -1,8 +1,20 @@
 """What this app registers once Django has loaded."""
 
-from recex.extensions import StaffLink, film_panels, staff_links
+from recex.catalog.queries import PARTS_OF_A_FILM
+from recex.extensions import StaffLink, film_footers, staff_links
 from recex.guards import is_editor
+from similarity.ranking.written_reasons import written_reason_arrays
+from similarity.space import rebuild
+from similarity.web.curation.models import Verdict
 from similarity.web.curation.views import panel
 
-film_panels.append(panel)
-staff_links += [StaffLink("Duplicates", "duplicates", is_editor), StaffLink("Unlinked films", "unlinked", is_editor)]
+rebuild.additions.append(written_reason_arrays)
+film_footers.append(panel)
+# Having been reviewed is no reason to keep a film when its import is undone.
+PARTS_OF_A_FILM.append(Verdict)
+staff_links += [
+    StaffLink("Duplicates", "duplicates", is_editor),
+    StaffLink("Unlinked films", "unlinked", is_editor),
+    StaffLink("Themed lists", "themed-lists", is_editor),
+    StaffLink("Review links", "review-links", is_editor),
+]

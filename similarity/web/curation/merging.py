@@ -20,10 +20,12 @@ from recex.imports.planning.sources import record_merge
 from recex.imports.planning.undoing import needed_by_an_undo
 from similarity.web.curation.links import GONE, Refused
 from similarity.web.curation.models import Distinct
+from similarity.web.curation.themed_lists import relinking
 
 
 def _combine_links(own: Link, other: Link) -> None:
     """A link that an editor or an import made counts before the starter's, with which it would be removed."""
+    own.reason = own.reason or other.reason
     if own.starter and not other.starter:
         own.kind, own.weight, own.starter = other.kind, other.weight, False
 
@@ -79,6 +81,13 @@ def merge(editor: Any, duplicate: Film, film: Film) -> None:
     if duplicate == film:
         raise Refused("A film cannot be merged into itself.")
     duplicate, film = _locked(duplicate, film)
+    with relinking([film.pk, duplicate.pk]):
+        _absorb(duplicate, film)
+    message = f"Merged {duplicate} [{duplicate.public_id}] into it."
+    LogEntry.objects.log_actions(editor.pk, [film], CHANGE, message)
+
+
+def _absorb(duplicate: Film, film: Film) -> None:
     both = (film, duplicate)
     Link.objects.filter(source__in=both, target__in=both).delete()
     Distinct.objects.filter(Q(one=film, other=duplicate) | Q(one=duplicate, other=film)).delete()
@@ -91,8 +100,6 @@ def merge(editor: Any, duplicate: Film, film: Film) -> None:
     Alias.objects.update_or_create(public_id=duplicate.public_id, defaults={"film": film})
     _take_missing_values(duplicate, film)
     editing.save_film(film)
-    message = f"Merged {duplicate} [{duplicate.public_id}] into it."
-    LogEntry.objects.log_actions(editor.pk, [film], CHANGE, message)
 
 
 def _locked(*films: Film) -> list[Film]:

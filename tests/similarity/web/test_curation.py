@@ -7,7 +7,7 @@ from profiles.models import Profile
 from recex.accounts.models import User
 from recex.catalog.models import Film, Grade, Link, LinkEdit
 from similarity.space.rebuild import rebuild
-from similarity.web.curation import queries
+from similarity.web.curation import duplicates, queries
 from tests.conftest import signed_in
 from tests.helpers import contents, film, key, load
 
@@ -16,7 +16,7 @@ pytestmark = pytest.mark.django_db
 
 @pytest.fixture
 def editor(catalogue):
-    queries._pairs.cache_clear()
+    duplicates._pairs.cache_clear()
     user = User.objects.create_user("eddie")
     user.user_permissions.add(Permission.objects.get(codename="change_link"))
     return signed_in(user)
@@ -36,7 +36,7 @@ def test_an_editor_adds_retypes_and_removes_a_link(editor):
     assert list(LinkEdit.objects.values_list("editor__username", "kind").order_by("pk")) == [
         ("eddie", kind) for kind in ("close", "creative", "")
     ]
-    page = editor.get("/films/fargo").text
+    page = editor.get("/films/fargo?edit").text
     assert "eddie removed the link to Amélie" in " ".join(page.split())
     assert "Updating the recommendations" in page
 
@@ -64,7 +64,7 @@ def test_members_cannot_curate(editor, member):
 
 
 def test_an_unlinked_film_opens_at_its_link_editor(editor):
-    assert 'href="/films/amelie#curation"' in editor.get("/staff/unlinked").text
+    assert 'href="/films/amelie?edit#curation"' in editor.get("/staff/unlinked").text
     assert 'id="curation"' in editor.get("/films/amelie").text
 
 
@@ -77,7 +77,7 @@ def test_the_lists(editor):
     assert len(editor.get("/staff/duplicates").context["pairs"]) == 1
 
 
-@pytest.mark.parametrize("path", ["/films/fargo", "/staff/unlinked", "/staff/duplicates"])
+@pytest.mark.parametrize("path", ["/films/fargo?edit", "/staff/review", "/staff/unlinked", "/staff/duplicates"])
 def test_queries_do_not_grow_with_rows(editor, path):
     def count():
         rebuild()

@@ -7,7 +7,7 @@ from tests.helpers import key
 def test_removing_a_link_offers_an_undo_that_keeps_its_weight(catalogue, admin):
     link = Link.objects.filter(source=key("fargo"), target=key("blood"))
     link.update(weight=7)
-    rows = admin.get("/films/fargo").context["links"]
+    rows = admin.get("/films/fargo?edit").context["links"]
     seen = next(seen for card, _, seen in rows if card.id == "blood")
     page = admin.post("/films/fargo/links", {"target": key("blood"), "kind": "", "seen": seen}, follow=True)
     assert not link.exists()
