@@ -59,6 +59,7 @@ INSTALLED_APPS = [
     "profiles.connections",
     "profiles.letterboxd",
     "profiles.radarr",
+    "profiles.tonight",
     "evaluation",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -175,7 +176,7 @@ AUTH_PASSWORD_VALIDATORS = [
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ] + [{"NAME": "recex.accounts.tokens.RevokeOnNewPassword"}]
 LOGIN_URL = "sign-in"
-LOGIN_REDIRECT_URL = "profiles"
+LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"
 AXES_FAILURE_LIMIT = "recex.accounts.throttling.failure_limit"
 AXES_USERNAME_CALLABLE = "recex.accounts.throttling.account_name"

@@ -14,6 +14,7 @@ urlpatterns = [
     path("", include("profiles.connections.urls")),
     path("", include("profiles.letterboxd.urls")),
     path("", include("profiles.radarr.urls")),
+    path("", include("profiles.tonight.urls")),
     path("", include("evaluation.urls")),
     path("", include("profiles.history.urls")),
     path("", include("similarity.web.urls")),

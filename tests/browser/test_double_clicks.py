@@ -99,6 +99,7 @@ def test_every_button_acts_once(chromium, own_site):
         clicker = DoubleClicker(context.new_page())
         for journey in (
             set_up,
+            tonight,
             explore,
             saved_films,
             profiles,
@@ -126,6 +127,18 @@ def set_up(clicker, page, site):
     page.locator(".pack", has_text="Horror").click()
     clicker.press("Start with these", "You like")
     assert count(site, "profiles_profile") == 1
+
+
+def tonight(clicker, page, site):
+    page.goto("/")
+    clicker.press("Not tonight", "can wait for another night")
+    assert count(site, "tonight_skip") == 1
+    clicker.press("Bring it back", "Tonight")
+    page.get_by_label("A request, in English").evaluate("field => field.value = 'a ghost story'")
+    clicker.press("Go", "More for your request")
+    clicker.press("Clear the request", "Because you love")
+    clicker.press("Dismiss", "Tonight")
+    assert count(site, "tonight_choices", "hides_checklist AND request = ''") == 1
 
 
 def explore(clicker, page, site):
@@ -349,7 +362,8 @@ def accounts(clicker, page, site):
     sign_out(clicker, page)
     page.goto("/sign-up")
     clicker.fill({"Username": "ann", "Password": PASSWORD, "Password confirmation": PASSWORD})
-    clicker.press("Create the account", "Your profiles")
+    clicker.press("Create the account", "What shall we watch tonight?")
+    page.goto("/profiles")
     clicker.fill({"Profile name": "Ann's"})
     clicker.press("Create the profile", "Start with one film")
     clicker.follow("Settings")
@@ -367,7 +381,7 @@ def accounts(clicker, page, site):
     sign_out(clicker, page)
     page.goto("/sign-in")
     clicker.fill({"Username": "ann", "Password": NEW_PASSWORD})
-    clicker.press("Sign in", "Your profiles")
+    clicker.press("Sign in", "What shall we watch tonight?")
     page.goto("/account/delete")
     clicker.fill({"Your password": NEW_PASSWORD})
     clicker.press("Delete the account", "everything in it are deleted")
