@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "similarity.sentences",
     "similarity.web",
     "similarity.web.curation",
+    "similarity.web.embeds",
     "similarity.packs",
     "similarity.clusters",
     "profiles",

@@ -19,6 +19,7 @@ urlpatterns = [
     path("", include("profiles.history.urls")),
     path("", include("similarity.web.urls")),
     path("", include("similarity.web.curation.urls")),
+    path("", include("similarity.web.embeds.urls")),
     path("", include("similarity.packs.urls")),
     path("", include("similarity.clusters.urls")),
     path("", include("recex.catalog.urls")),

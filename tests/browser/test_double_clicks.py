@@ -221,7 +221,7 @@ def history(clicker, page, site):
 
 
 def curate(clicker, page, site):
-    page.goto("/films/ikiru-1952")
+    page.goto("/films/ikiru-1952?edit")
     before = count(site, "catalog_link")
     clicker.press(page.locator("#curation-suggestions").get_by_role("button", name="Close").first, "made the link")
     clicker.press(page.locator("#curation-links").get_by_role("button", name="Creative").last, "creative,")
