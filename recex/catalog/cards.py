@@ -58,9 +58,13 @@ class Card:
         return " · ".join(str(part) for part in (self.year, self.byline) if part)
 
     @property
-    def caption_with_runtime(self) -> str:
+    def year_and_runtime(self) -> str:
         minutes = f"{self.runtime}\N{NO-BREAK SPACE}min" if self.runtime else ""
-        return " · ".join(str(part) for part in (self.year, minutes, self.byline) if part)
+        return " · ".join(str(part) for part in (self.year, minutes) if part)
+
+    @property
+    def caption_with_runtime(self) -> str:
+        return " · ".join(part for part in (self.year_and_runtime, self.byline) if part)
 
     @property
     def cover(self) -> Cover:

@@ -16,7 +16,8 @@ def titles(page):
 
 
 def open_steering(page):
-    if (fold := page.get_by_text("Weights and filters")).is_visible():
+    """On a phone, the marked films and the controls are in a sheet."""
+    if (fold := page.locator(".sheet:not([open]) > summary")).is_visible():
         fold.click()
 
 
@@ -49,18 +50,18 @@ def test_a_guest_steers_by_keyboard_goes_back_and_keeps_it_through_sign_in(page,
     page.go_back()
     expect(titles(page)).to_have_text(first)
 
+    open_steering(page)
     page.get_by_text("Say why").click()
     page.get_by_role("button", name="Its stars").click()
     expect(page.locator("#results .reason").first).to_contain_text(re.compile("[–;] with "))
     expect(page.get_by_role("button", name="Its stars")).to_have_attribute("aria-pressed", "true")
-    open_steering(page)
     slide(page, "Release date", 9)
     page.get_by_text("Only these genres").click()
     page.get_by_role("group", name="Only these genres").get_by_label("Comedy").check()
     expect(page).to_have_url(re.compile("date=9&with_genre=Comedy"))
     check_page(page)
     assert page.evaluate("window.sameLoad")
-    assert page.context.cookies() == []
+    assert [cookie["name"] for cookie in page.context.cookies()] == ["recex_list"]
 
     steered = titles(page).all_inner_texts()
     page.get_by_role("link", name="Keep as a profile").click()
@@ -78,14 +79,18 @@ def test_a_member_previews_marks_undoes_and_reviews(member_page):
     titles(page).first.click()
     preview = page.get_by_role("dialog")
     expect(preview.get_by_role("list", name="The link path")).to_contain_text("Fargo")
-    expect(preview.locator(".bars")).to_contain_text("Directors")
+    expect(preview.locator(".because")).to_contain_text(re.compile("It scores most on .*direction"))
+    expect(preview.locator(".bars")).to_be_hidden()
+    assert preview.locator(".because").bounding_box()["y"] < preview.locator(".plot").bounding_box()["y"]
+    preview.get_by_text("The figures").click()
+    expect(preview.locator(".bars").get_by_text("Directors")).to_be_visible()
     check_page(page)
     preview.get_by_role("button", name="Dislike").click()
     expect(preview).to_be_hidden()
     expect(page.locator("#taste")).to_contain_text(before[0])
     page.get_by_role("button", name="Undo").click()
     expect(titles(page)).to_have_text(before)
-    for button in ("Save", "Like", "Seen", "Not interested"):
+    for button in ("Save", "Like", "Dislike", "Seen", "Not interested"):
         page.locator("#results .card").first.get_by_role("button", name=button, exact=True).click()
         expect(titles(page).first).not_to_have_text(before[0])
         expect(titles(page)).to_have_count(24)

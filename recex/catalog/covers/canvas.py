@@ -16,6 +16,10 @@ def towards(origin: Point, degrees: float, distance: float) -> Point:
     return origin[0] + distance * math.cos(angle), origin[1] + distance * math.sin(angle)
 
 
+def _through(points: Iterable[Point]) -> str:
+    return "M" + " ".join(f"{x:.1f} {y:.1f}" for x, y in points)
+
+
 class Canvas:
     def __init__(self, palette: Palette, random: Random) -> None:
         self.palette, self.random = palette, random
@@ -37,7 +41,10 @@ class Canvas:
         self._shapes.append(f'<circle fill="{colour}" cx="{centre[0]:.1f}" cy="{centre[1]:.1f}" r="{radius:.1f}"/>')
 
     def polygons(self, colour: str, *outlines: Iterable[Point]) -> None:
-        self.path(colour, "".join(f"M{' '.join(f'{x:.1f} {y:.1f}' for x, y in one)}z" for one in outlines))
+        self.path(colour, "".join(f"{_through(points)}z" for points in outlines))
+
+    def lines(self, colour: str, lines: Iterable[Iterable[Point]], width: float) -> None:
+        self.stroke(colour, "".join(map(_through, lines)), width)
 
     def path(self, colour: str, commands: str) -> None:
         self._shapes.append(f'<path fill="{colour}" d="{commands}"/>')

@@ -1,17 +1,18 @@
 """Motifs that show a place. Each draws from the back to the front."""
 
 from recex.catalog.covers.canvas import FLOOR, WIDTH, Canvas, Point, towards
+from recex.catalog.covers.scenery import buildings, figure, hill, layers, sky, starry_sky
 
 
 def hills(canvas: Canvas) -> None:
-    _sky(canvas)
-    for colour, top in zip(_layers(canvas), (54, 69, 84), strict=True):
-        _hill(canvas, colour, top)
+    sky(canvas)
+    for colour, top in zip(layers(canvas), (54, 69, 84), strict=True):
+        hill(canvas, colour, top)
 
 
 def peaks(canvas: Canvas) -> None:
-    _sky(canvas)
-    for colour, top, foot in zip(_layers(canvas), (26, 50, 78), (62, 78, 90), strict=True):
+    sky(canvas)
+    for colour, top, foot in zip(layers(canvas), (26, 50, 78), (62, 78, 90), strict=True):
         step = canvas.random.randint(14, 28)
         places = range(-canvas.random.randrange(2 * step), WIDTH + step, step)
         ridge = [(x, canvas.between(-8, 8) / 2 + (top if at % 2 else foot)) for at, x in enumerate(places)]
@@ -19,13 +20,13 @@ def peaks(canvas: Canvas) -> None:
 
 
 def mesas(canvas: Canvas) -> None:
-    _sky(canvas)
+    sky(canvas)
     for colour, left, top in ((canvas.palette.far, 52, 52), (canvas.palette.near, 4, 36)):
         x, y = canvas.point(left, left + 16, top, top + 18)
         right = x + canvas.between(14, 28)
         cliff = [(x - 3, 74), (x, y), (right - 5, y), (right - 4, y + 4), (right, y + 4), (right + 3, 74)]
         canvas.polygons(colour, [(x - 34, FLOOR), *cliff, (right + 34, FLOOR)])
-    _hill(canvas, canvas.palette.ground, 87, swell=3)
+    hill(canvas, canvas.palette.ground, 87, swell=3)
 
 
 def sea(canvas: Canvas) -> None:
@@ -36,15 +37,15 @@ def sea(canvas: Canvas) -> None:
     canvas.box(palette.near, 0, horizon + 16, WIDTH, FLOOR - horizon)
     ripples = ((x + canvas.between(-4, 4), horizon + 4 + 5 * row, radius * (1 - row / 6)) for row in range(6))
     canvas.stroke(palette.glow, "".join(f"M{at - half:.0f} {y:.0f}h{2 * half:.0f}" for at, y, half in ripples), 1.4)
-    _hill(canvas, palette.ground, 89, swell=4)
+    hill(canvas, palette.ground, 89, swell=4)
 
 
 def skyline(canvas: Canvas) -> None:
-    _sky(canvas)
-    _buildings(canvas, canvas.palette.far, 28, 62)
-    windows = _buildings(canvas, canvas.palette.near, 46, 76)
+    sky(canvas)
+    buildings(canvas, canvas.palette.far, 28, 62)
+    windows = buildings(canvas, canvas.palette.near, 46, 76)
     canvas.dots(canvas.palette.glow, canvas.random.sample(windows, len(windows) // 4), 1.5)
-    _buildings(canvas, canvas.palette.ground, 80, 92)
+    buildings(canvas, canvas.palette.ground, 80, 92)
 
 
 def searchlights(canvas: Canvas) -> None:
@@ -53,12 +54,12 @@ def searchlights(canvas: Canvas) -> None:
     for colour, left, aim in ((palette.far, 70, 245), (palette.sky, 10, 295), (palette.glow, 45, 268)):
         lamp, angle = (left + canvas.between(0, 20), FLOOR + 4), aim + canvas.between(-18, 18)
         canvas.polygons(colour, [lamp, towards(lamp, angle - 6, 160), towards(lamp, angle + 6, 160)])
-    _buildings(canvas, palette.ground, 74, 92)
+    buildings(canvas, palette.ground, 74, 92)
 
 
 def pines(canvas: Canvas) -> None:
-    _sky(canvas)
-    for colour, top, count in zip(_layers(canvas), (42, 54, 68), (7, 5, 3), strict=True):
+    sky(canvas)
+    for colour, top, count in zip(layers(canvas), (42, 54, 68), (7, 5, 3), strict=True):
         tips = [((at + canvas.between(0, 1)) * WIDTH / count, top + canvas.between(-12, 8)) for at in range(count)]
         tiers = [
             [(x, y + 8 * tier), (x + 6 + 3 * tier, y + 18 + 10 * tier), (x - 6 - 3 * tier, y + 18 + 10 * tier)]
@@ -66,12 +67,12 @@ def pines(canvas: Canvas) -> None:
             for tier in range(3)
         ]
         canvas.polygons(colour, *tiers)
-        _hill(canvas, colour, min(top + 28, 90), swell=3)
+        hill(canvas, colour, min(top + 28, 90), swell=3)
 
 
 def trunks(canvas: Canvas) -> None:
-    _sky(canvas)
-    for colour, width, count in zip(_layers(canvas), (2, 3.5, 6), (7, 4, 2), strict=True):
+    sky(canvas)
+    for colour, width, count in zip(layers(canvas), (2, 3.5, 6), (7, 4, 2), strict=True):
         outlines = []
         for at in range(count):
             x, lean = (at + canvas.between(0.1, 0.9)) * WIDTH / count, canvas.between(-6, 6)
@@ -83,21 +84,21 @@ def trunks(canvas: Canvas) -> None:
             outlines.append([(fork[0], fork[1] + width / 2), twig, (fork[0], fork[1] - width / 2)])
         canvas.polygons(colour, *outlines[::2])
         canvas.polygons(colour, *outlines[1::2])
-    _hill(canvas, canvas.palette.ground, 87, swell=5)
+    hill(canvas, canvas.palette.ground, 87, swell=5)
 
 
 def house(canvas: Canvas) -> None:
     palette, (x, eaves) = canvas.palette, canvas.point(24, 56, 46, 58)
     canvas.backdrop(palette.sky)
     canvas.disc(palette.glow, (x + canvas.between(0, 26), eaves - 12), canvas.between(20, 32))
-    _hill(canvas, palette.far, 70)
+    hill(canvas, palette.far, 70)
     roof = [(x - 3, eaves), (x + 9, eaves - canvas.between(10, 20)), (x + 18, eaves - 3), (x + 27, eaves - 3)]
     canvas.polygons(
         palette.near, [(x, FLOOR), (x, eaves), *roof, (x + 31, eaves + 7), (x + 29, eaves + 7), (x + 29, FLOOR)]
     )
     canvas.box(palette.near, x + 21, eaves - 9, 3, 8)
     canvas.box(palette.glow, x + 7, eaves + canvas.between(0, 8), 4, 6)
-    _hill(canvas, palette.ground, 82)
+    hill(canvas, palette.ground, 82)
 
 
 def doorway(canvas: Canvas) -> None:
@@ -110,7 +111,7 @@ def doorway(canvas: Canvas) -> None:
         palette.sky, [(x, sill), (x + width, sill), (x + width + slant + 18, FLOOR), (x + slant - 18, FLOOR)]
     )
     middle = x + width / 2
-    _figure(canvas, palette.near, (middle, sill), 26)
+    figure(canvas, palette.near, (middle, sill), 26)
     canvas.polygons(
         palette.near, [(middle - 2, sill), (middle + 2, sill), (middle + slant + 6, FLOOR), (middle + slant - 6, FLOOR)]
     )
@@ -118,8 +119,8 @@ def doorway(canvas: Canvas) -> None:
 
 def road(canvas: Canvas) -> None:
     palette, (x, horizon) = canvas.palette, canvas.point(28, 72, 46, 60)
-    _sky(canvas)
-    _hill(canvas, palette.far, horizon - 5)
+    sky(canvas)
+    hill(canvas, palette.far, horizon - 5)
     canvas.box(palette.near, 0, horizon, WIDTH, FLOOR - horizon)
     canvas.polygons(palette.ground, [(x, horizon), (WIDTH, FLOOR), (0, FLOOR)])
 
@@ -132,18 +133,18 @@ def road(canvas: Canvas) -> None:
 
 def stairs(canvas: Canvas) -> None:
     palette, rise, run = canvas.palette, canvas.between(5, 8), canvas.between(9, 13)
-    _sky(canvas)
+    sky(canvas)
     for colour, start in ((palette.far, -30), (palette.near, 0)):
         steps = [(start + run * (step + side), 86 - rise * step) for step in range(15) for side in (0, 1)]
         canvas.polygons(colour, [(start, FLOOR), *steps, (steps[-1][0], FLOOR)])
     step = canvas.random.randint(2, 5)
-    _figure(canvas, palette.near, (run * (step + 0.5), 86 - rise * step), 20)
+    figure(canvas, palette.near, (run * (step + 0.5), 86 - rise * step), 20)
 
 
 def arches(canvas: Canvas) -> None:
     palette, count, top = canvas.palette, canvas.random.randint(2, 4), canvas.between(10, 26)
-    _sky(canvas)
-    _hill(canvas, palette.far, 70)
+    sky(canvas)
+    hill(canvas, palette.far, 70)
     bay = WIDTH / count
     radius = bay * 0.37
     openings = "".join(
@@ -154,12 +155,14 @@ def arches(canvas: Canvas) -> None:
 
 
 def window(canvas: Canvas) -> None:
-    palette, (x, y), (width, height) = canvas.palette, canvas.point(12, 36, 10, 18), canvas.point(42, 54, 50, 62)
-    _sky(canvas)
-    _hill(canvas, palette.far, y + height * 0.75)
+    palette, (x, y), (width, height) = canvas.palette, canvas.point(12, 36, 10, 18), canvas.point(36, 58, 46, 64)
+    sky(canvas)
+    hill(canvas, palette.far, y + height * 0.75)
     canvas.path(palette.near, f"M0 0H{WIDTH}V{FLOOR}H0zM{x:.1f} {y:.1f}v{height:.1f}h{width:.1f}V{y:.1f}z")
-    canvas.box(palette.near, x + width / 2 - 1, y - 1, 2, height + 2)
-    canvas.box(palette.near, x - 1, y + height * canvas.between(0.3, 0.5), width + 2, 2)
+    columns, rows = canvas.random.randint(1, 3), canvas.random.randint(2, 4)
+    bars = [[(x + width * at / columns, y), (x + width * at / columns, y + height)] for at in range(1, columns)]
+    bars += [[(x, y + height * at / rows), (x + width, y + height * at / rows)] for at in range(1, rows)]
+    canvas.lines(palette.near, bars, 1.8)
     canvas.box(palette.far, x - 4, y + height + 2, width + 8, 2.5)
 
 
@@ -167,16 +170,16 @@ def couple(canvas: Canvas) -> None:
     palette, x = canvas.palette, canvas.between(30, 64)
     canvas.backdrop(palette.sky)
     canvas.disc(palette.glow, (x + canvas.between(-6, 12), canvas.between(44, 58)), canvas.between(24, 36))
-    _hill(canvas, palette.far, 72)
-    _figure(canvas, palette.near, (x, 82), 30)
-    _figure(canvas, palette.near, (x + canvas.between(7, 16), 82), 27)
-    _hill(canvas, palette.near, 78, swell=2)
-    _hill(canvas, palette.ground, 88, swell=4)
+    hill(canvas, palette.far, 72)
+    figure(canvas, palette.near, (x, 82), 30)
+    figure(canvas, palette.near, (x + canvas.between(7, 16), 82), 27)
+    hill(canvas, palette.near, 78, swell=2)
+    hill(canvas, palette.ground, 88, swell=4)
 
 
 def planet(canvas: Canvas) -> None:
     palette, centre, radius = canvas.palette, canvas.point(34, 66, 32, 48), canvas.between(15, 24)
-    _starry_sky(canvas)
+    starry_sky(canvas)
     tilt = canvas.between(-32, -8)
     left, right = towards(centre, tilt, -1.8 * radius), towards(centre, tilt, 1.8 * radius)
     ring = f"M{left[0]:.1f} {left[1]:.1f}A4 1 {tilt:.0f} 0 %d {right[0]:.1f} {right[1]:.1f}"
@@ -189,51 +192,10 @@ def planet(canvas: Canvas) -> None:
 
 def monolith(canvas: Canvas) -> None:
     palette, (x, top), half = canvas.palette, canvas.point(34, 66, 24, 40), canvas.between(7, 12)
-    _starry_sky(canvas)
+    starry_sky(canvas)
     canvas.disc(palette.glow, (x, top), canvas.between(12, 20))
     canvas.box(palette.far, 0, 68, WIDTH, FLOOR - 68)
     canvas.stroke(palette.sky, "".join(f"M{x + 9 * at:.0f} 68l{22 * at} 26" for at in range(-5, 6)), 0.5)
     summit = canvas.random.choice((0, half))
     base = half if summit else 3 * half
     canvas.polygons(palette.near, [(x - base, 80), (x - summit, top), (x + summit, top), (x + base, 80)])
-
-
-def _layers(canvas: Canvas) -> tuple[str, str, str]:
-    return canvas.palette.far, canvas.palette.near, canvas.palette.ground
-
-
-def _sky(canvas: Canvas) -> None:
-    canvas.backdrop(canvas.palette.sky)
-    canvas.disc(canvas.palette.glow, canvas.point(22, 78, 22, 44), canvas.between(9, 23))
-
-
-def _starry_sky(canvas: Canvas) -> None:
-    canvas.backdrop(canvas.palette.sky)
-    canvas.dots(canvas.palette.glow, [canvas.point(3, 97, 3, 76) for _ in range(22)], 1)
-
-
-def _hill(canvas: Canvas, colour: str, top: float, swell: float = 9) -> None:
-    left, first, second, right = (top + canvas.between(-swell, swell) * scale for scale in (1, 2, 2, 1))
-    canvas.path(colour, f"M0 {left:.0f}C35 {first:.0f} 65 {second:.0f} {WIDTH} {right:.0f}V{FLOOR + 9}H0z")
-
-
-def _buildings(canvas: Canvas, colour: str, highest: float, lowest: float) -> list[Point]:
-    """Return the places for their windows."""
-    roofs: list[Point] = []
-    windows: list[Point] = []
-    left = 0
-    while left < WIDTH:
-        right, top = left + canvas.random.choice((8, 12, 16)), round(canvas.between(highest, lowest))
-        roofs += [(left, top), (right, top)]
-        windows += [(x, y) for x in range(left + 2, right, 4) for y in range(top + 4, 82, 5)]
-        left = right
-    canvas.polygons(colour, [(0, FLOOR), *roofs, (left, FLOOR)])
-    return windows
-
-
-def _figure(canvas: Canvas, colour: str, feet: Point, height: float) -> None:
-    (x, y), unit = feet, height / 10
-    canvas.disc(colour, (x, y - 9.1 * unit), 0.9 * unit)
-    side = [(0.3, 8.3), (1.2, 7.7), (1.5, 3.2), (0.8, 3.1), (0.6, -0.2)]
-    outline = [*side, *((-across, up) for across, up in reversed(side))]
-    canvas.polygons(colour, [(x + across * unit, y - up * unit) for across, up in outline])

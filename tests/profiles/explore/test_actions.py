@@ -88,7 +88,7 @@ def test_a_guests_state_lives_in_the_address_and_becomes_a_profile(space, client
         address = client.get(f"{address}{'&' if '?' in address else '?'}do={action}").url
     assert address == "/explore?like=fargo&like=alien&dislike=amelie&seen=blood&why=alien%3Astars&date=8"
     page = client.get(address)
-    assert (dict(client.cookies), Session.objects.count()) == ({}, 1)
+    assert (list(client.cookies), Session.objects.count()) == (["recex_list"], 1)
     keep = f"/profiles?{page.context['query_string']}&save=plan"
     assert client.get(keep).url.startswith("/sign-in?next=")
     kept = member.post(keep, {"name": "Kept"}, follow=True)

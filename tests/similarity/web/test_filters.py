@@ -183,8 +183,8 @@ def test_more_of_somebody_who_both_directs_and_acts_keeps_to_the_role_of_the_row
     rows += [f"a{n},Acted {word},{1990 + n},,Mel\n" for n, word in enumerate(("Fig", "Yew", "Fir"))]
     load(films="id,title,year,directors,actors\nseed,Seed,1995,Mel,Mel\n" + "".join(rows))
     command("rebuild")
-    links = re.findall(r'href="([^"]+)"\s+aria-label="More of this: ([^"]+)"', client.get("/films/seed").text)
-    addresses = {label: address.replace("&amp;", "&") for address, label in links}
+    rows = client.get("/explore?like=seed&view=angles").context["rows"]
+    addresses = {row.angle.label: f"/explore?like=seed&{row.steering}" for row, _ in rows}
 
     def listed(label):
         return sorted(re.findall(r'data-film="([ad]\d)"', client.get(addresses[label]).text))
