@@ -69,7 +69,7 @@ def section(prefix: str, arrays: Arrays) -> Arrays:
 
 def locate(keys: Array, wanted: Iterable[int]) -> Array:
     """Where the wanted values stand in the sorted `keys`, in the order given. One that is absent is left out."""
-    values = np.fromiter(wanted, np.int64)
+    values = wanted if isinstance(wanted, np.ndarray) else np.fromiter(wanted, np.int64)
     found = np.searchsorted(keys, values)
     inside = found < len(keys)
     return found[inside][keys[found[inside]] == values[inside]]
@@ -80,3 +80,14 @@ def best_first(scores: Array, n: int) -> Array:
     cut = np.partition(scores, -n)[-n] if 0 < n < len(scores) else -np.inf
     chosen = np.flatnonzero(scores >= cut if cut > -np.inf else scores > cut)
     return chosen[np.argsort(-scores[chosen], kind="stable")[:n]]
+
+
+def best_places(scores: Array, n: int) -> Array:
+    """Like `best_first`, but in the order of position, which is faster."""
+    if n >= len(scores):
+        return (scores > -np.inf).nonzero()[0]
+    cut = np.partition(scores, -n)[-n]
+    chosen = scores > cut
+    if cut > -np.inf:
+        chosen[(scores == cut).nonzero()[0][: n - np.count_nonzero(chosen)]] = True
+    return chosen.nonzero()[0]

@@ -1,10 +1,13 @@
-"""What a long history has avoided. Shapes: n films, t kinds, such as genres, countries or decades."""
+"""What a long history has avoided.
+
+Shapes: n films, m places in the pool, t kinds, such as genres, countries or decades.
+"""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array
-from similarity.engine.linear import F32, Flat, column_counts, has_row, mix_rows
+from similarity.engine.linear import F32, DistinctRows, has_row, mix_rows
 from similarity.engine.settings import QuerySettings
 from similarity.engine.signal import Seeds
 
@@ -22,29 +25,35 @@ class Habits:
 
     def __init__(self, kinds: csr_array, settings: QuerySettings) -> None:
         """`kinds` is (n, t), with an entry where the film is of that kind."""
-        self._kinds, self._settings, self._known = kinds.sign(), settings, has_row(kinds)
-        self._flat = Flat(self._kinds)
-        self._shares = column_counts(kinds) / max(self._known.sum(), 1)
+        # Films that have the same kinds get the same score, so each combination of kinds is scored once.
+        combinations = DistinctRows(kinds.sign())
+        self._kinds, self._which, self._settings = combinations.rows, combinations.which, settings
+        self._known = has_row(self._kinds)
+        # For each combination, its share of the films whose kinds are known.
+        self._frequencies = self._known * combinations.counts / max(self._known @ combinations.counts, 1)
+        self._shares = self._kinds.T @ self._frequencies
 
     def score(self, seeds: Seeds) -> Array:
-        """(n,) 0 for a film that breaks no habit, and negative for one that does."""
+        """(m,) 0 for a film that breaks no habit, and negative for one that does."""
+        return seeds.once(self._by_combination).take(seeds.pool.of(self._which))
+
+    def _by_combination(self, seeds: Seeds) -> Array:
         # A mild like shows a habit as well as a strong one does.
-        counted = np.ones(len(seeds.films), F32)
-        total = counted @ self._known[seeds.films]
-        having = mix_rows(self._kinds, seeds.films, counted)
+        own = self._which[seeds.films]
+        total = self._known[own].sum()
+        having = mix_rows(self._kinds, own, np.ones(len(own), F32))
         expected = total * self._shares
         if_present = self._avoidance(having, expected)
         if_absent = self._avoidance(total - having, total - expected)
-        scores = self._flat @ (if_present - if_absent) + if_absent.sum()
+        scores = self._kinds @ (if_present - if_absent) + if_absent.sum()
         # A history of Swedish, Danish and Norwegian films has no one kind that it always has, but it has one of them.
         for times in FAVOURED:
             favoured = having > times * expected + 1
-            if favoured.sum() > 1:
-                has_none = self._known * (self._flat @ favoured.astype(F32) == 0)
-                by_chance = total * has_none.sum() / self._known.sum()
-                scores += has_none * self._avoidance(counted @ has_none[seeds.films], by_chance)
+            if np.count_nonzero(favoured) > 1:
+                has_none = self._known * (self._kinds @ favoured.astype(F32) == 0)
+                scores += has_none * self._avoidance(has_none[own].sum(), total * (has_none @ self._frequencies))
         # A film whose kind is unknown counts as average, or it would gain by breaking no habit.
-        scores = np.where(self._known, scores, scores @ self._known / max(self._known.sum(), 1))
+        scores = np.where(self._known, scores, F32(scores @ self._frequencies))
         return scores * F32(seeds.length(self._settings.habit_length))
 
     def _avoidance(self, found: Array, expected: Array) -> Array:

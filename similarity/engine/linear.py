@@ -68,13 +68,26 @@ def row(matrix: csr_array, index: int, values: Array | None = None) -> tuple[Arr
     return matrix.indices[span], (matrix.data if values is None else values)[span]
 
 
+def row_sizes(matrix: csr_array, rows: Array) -> Array:
+    """`row_counts` of these rows alone."""
+    return matrix.indptr[rows + 1] - matrix.indptr[rows]
+
+
+def ranges(starts: Array, sizes: Array) -> Array:
+    """The numbers of several ranges, one after another. Starts of 10 and 3 with sizes of 2 and 1 give 10, 11, 3."""
+    shifts = (starts - sizes.cumsum() + sizes).repeat(sizes)
+    return shifts + np.arange(len(shifts))
+
+
 def entries(matrix: csr_array, rows: Array) -> tuple[Array, Array, Array]:
     """For each entry of the given rows, in order: which of `rows` it is in, its column and its value."""
+    if len(rows) == 1:
+        columns, values = row(matrix, rows.item(0))
+        return np.zeros(len(columns), np.intp), columns, values
     starts = matrix.indptr[rows]
     sizes = matrix.indptr[rows + 1] - starts
-    owners = np.repeat(np.arange(len(rows)), sizes)
-    at = np.arange(len(owners)) + (starts - sizes.cumsum() + sizes)[owners]
-    return owners, matrix.indices[at], matrix.data[at]
+    at = ranges(starts, sizes)
+    return np.arange(len(rows)).repeat(sizes), matrix.indices.take(at), matrix.data.take(at)
 
 
 def mix_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
@@ -99,16 +112,24 @@ def dense_products(left: Array, rows: Array, right: Array, others: Array) -> Arr
     return products
 
 
-def strongest_rows(matrix: csr_array, rows: Array, weights: Array) -> Array:
-    """For each column, the one of `rows` with the largest weighted entry there, or -1."""
+def strongest_rows(matrix: csr_array, rows: Array, weights: Array) -> dict[int, int]:
+    """For each column in which any of `rows` has an entry, the row whose weighted entry there is the largest."""
     owners, columns, values = entries(matrix, rows)
-    values = values * weights[owners]
-    largest = np.zeros(matrix.shape[1], values.dtype)
-    np.maximum.at(largest, columns, values)
-    wins = values == largest[columns]
-    winners = np.full(matrix.shape[1], -1, np.int32)
-    np.maximum.at(winners, columns[wins], rows[owners[wins]].astype(np.int32))
-    return winners
+    weakest_first = np.argsort(values * weights[owners], kind="stable")
+    return dict(zip(columns[weakest_first].tolist(), rows[owners[weakest_first]].tolist(), strict=True))
+
+
+class DistinctRows:
+    """A matrix of which many rows are equal, such as that of films' genres. Row f is `rows[which[f]]`."""
+
+    def __init__(self, matrix: csr_array) -> None:
+        # Two different rows have the same product with random numbers about once in 10**15 times.
+        fingerprints = matrix @ np.random.default_rng(0).random(matrix.shape[1])
+        values, self.counts = np.unique(fingerprints, return_counts=True)
+        self.which = values.searchsorted(fingerprints)
+        examples = np.zeros(len(values), np.intp)
+        examples[self.which] = np.arange(len(self.which))
+        self.rows = matrix[examples]
 
 
 class Flat:

@@ -9,10 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from similarity.engine.algebra import Opinions
 from similarity.engine.arrays import Array, Arrays, locate, pack_sparse, unpack_sparse
 from similarity.engine.snapshot import Grades
+from similarity.engine.sparse_vectors import SparseVector, sum_rows
 
 # Members' grades count only where at least this many readers stand behind a figure.
 FLOOR = 5
@@ -49,29 +51,20 @@ class ReaderGrades:
     def imported(self) -> Opinions:
         return self.opinions.by(slice(self.first_member)) if len(self.members) else self.opinions
 
-    @cached_property
-    def shared(self) -> Opinions:
-        return self.opinions.by(slice(self.first_member, None))
-
     def reader_of(self, account: int | None) -> Array:
         """An index that selects the account's reader, or nothing if the account is not among them."""
         return self.first_member + locate(self.members, [] if account is None else [account])
 
-    def without_a_lone_few(self, weights: Array) -> Array:
-        """Take the members out of each row of (2, r) readers' weights in which fewer than `FLOOR` readers have any."""
-        weights = weights.copy()
-        weights[np.count_nonzero(weights, axis=1) < FLOOR, self.first_member :] = 0
-        return weights
+    def votes(self, by_reader: csr_array, weights: SparseVector) -> SparseVector:
+        """For each film, the weights of the readers who have it in `by_reader`, their likes or dislikes, added up.
 
-    def votes(self, weights: Array) -> Array:
-        """Like `Opinions.votes`, but members' grades for a film count only if `FLOOR` weighted readers give them."""
-        if not len(self.members):
-            return self.opinions.votes(weights)
-        total, cut = np.zeros(self.opinions.likes.shape[0], weights.dtype), self.first_member
-        sides = (self.imported.likes, self.shared.likes), (self.imported.dislikes, self.shared.dislikes)
-        for (imported, shared), weight in zip(sides, weights, strict=True):
-            if weight.any():
-                has_weight = (weight != 0).astype(weight.dtype)
-                enough = imported @ has_weight[:cut] + shared @ has_weight[cut:] >= FLOOR
-                total += imported @ weight[:cut] + enough * (shared @ weight[cut:])
-        return total
+        Members' grades for a film count only if `FLOOR` weighted readers give them.
+        """
+        readers, values, _ = weights.only(weights.values != 0)
+        is_member = readers >= self.first_member
+        imported = sum_rows(by_reader, readers[~is_member], values[~is_member])
+        if not is_member.any():
+            return imported
+        shared = sum_rows(by_reader, readers[is_member], values[is_member])
+        voters = sum_rows(by_reader, readers, np.ones(len(readers), np.float32)).at(shared.indices)
+        return SparseVector.total([imported, shared.only(voters >= FLOOR)], imported.size)

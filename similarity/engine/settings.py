@@ -7,9 +7,9 @@ which is what its score is multiplied by while its slider stands at 5.
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Self
+from typing import Annotated, Self
 
-from similarity.engine.limits import Exponent, Positive, Share, checked
+from similarity.engine.limits import Exponent, Limits, Positive, Share, checked
 from similarity.engine.wish_settings import WishSettings
 
 
@@ -312,6 +312,47 @@ class OrderSettings:
 
 
 @dataclass(frozen=True)
+class ShortlistSettings:
+    """How a large catalogue's candidates are found. benchmarks/shortlist.py measures what that loses and saves."""
+
+    # A catalogue with fewer thousands of films than this gets no index, and all its films are scored.
+    from_thousands: float = 25.0
+    # One shortlist serves this many results. The next serves `deeper` times as many, and is `wider` times as long.
+    results: int = 48
+    deeper: int = 5
+    wider: Annotated[int, Limits(lowest=2)] = 3
+    # So many films near the seeds get a rough score, with this many from each signal that has leads.
+    nearest: int = 2500
+    leads: int = 250
+    # So many more are taken near each of a person's separate tastes.
+    nearest_to_taste: int = 800
+    # So many of those are scored in full.
+    finalists: int = 300
+    # Those numbers grow this many times when a slider, mood, reason or companion draws the list away from the seeds.
+    steered: int = 4
+    # In choosing where to look, a film's fame counts this much beside its cosine with the seeds.
+    fame: float = 0.3
+    # If filters and shelves allow no more films than this, all of those are scored in full.
+    narrow: int = 3000
+    # Means are taken from this many random films, and spreads, which need more, from this many.
+    sample: int = 192
+    sample_for_spreads: int = 2000
+    # The most similar people are sought among this many, and the films of the best this many are leads.
+    people: int = 1000
+    similar_people: int = 40
+    # The most entries that are read for one step along the links, and, in thousands, for the leads from keywords or
+    # words and for finding the readers who are nearest to a history.
+    links_read: int = 3000
+    terms_read_thousands: float = 15.0
+    grades_read_thousands: float = 1000.0
+    # Where that limit leaves some liked films unread, this many readers' whole histories are compared.
+    readers: int = 2000
+
+    def is_for(self, films: int) -> bool:
+        return films >= 1000 * self.from_thousands
+
+
+@dataclass(frozen=True)
 class AngleSettings:
     rows: int = 6
     rows_from_one_signal: int = 2
@@ -348,6 +389,7 @@ class ModelSettings:
     query: QuerySettings = field(default_factory=QuerySettings)
     wishes: WishSettings = field(default_factory=WishSettings)
     order: OrderSettings = field(default_factory=OrderSettings)
+    shortlist: ShortlistSettings = field(default_factory=ShortlistSettings)
     angles: AngleSettings = field(default_factory=AngleSettings)
 
     @classmethod

@@ -1,11 +1,11 @@
 """The contract of a signal: one kind of likeness, with one weight and one slider.
 
-Shapes: n films, k dimensions of the joint space, m seeds.
+Shapes: n films, k dimensions of the joint space, m places in the pool of films that a request scores.
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property
-from typing import ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, TypeVar, cast
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -14,8 +14,10 @@ from similarity.engine.algebra import TABLE_4, ProductTable
 from similarity.engine.arrays import Array, Arrays, Strings, best_first
 from similarity.engine.linear import F32, unit
 from similarity.engine.links import LinkGraph
+from similarity.engine.pool import EXACT, Pool
 from similarity.engine.settings import ModelSettings
 from similarity.engine.snapshot import Snapshot
+from similarity.engine.sparse_vectors import SparseVector, distinct_numbers
 
 # A slider's position when nobody has moved it.
 DEFAULT_POSITION = 5
@@ -24,6 +26,8 @@ WEAK = 0.1
 # Each pair is the two directions of one scale of tone.
 OPPOSITE_MOODS = (("lighter", "darker"), ("calmer", "more-intense"), ("easier", "deeper"))
 MOODS = tuple(mood for pair in OPPOSITE_MOODS for mood in pair)
+
+Answer = TypeVar("Answer")
 
 
 class Seeds(NamedTuple):
@@ -43,12 +47,33 @@ class Seeds(NamedTuple):
     cosines: Array | None = None
     # The names in `MOODS` that the person asks for. Disliked films come without them.
     moods: tuple[str, ...] = ()
+    # The films to score.
+    pool: Pool = EXACT
+    # What `once` has worked out from these films and weights. If it is None, nothing is kept.
+    answers: dict[Any, Any] | None = None
 
     @classmethod
     def even(cls, films: Array, table: ProductTable = TABLE_4, account: int | None = None) -> "Seeds":
         """These films, each once and all with the same weight."""
-        distinct = np.unique(films)
-        return cls(distinct, np.full(len(distinct), 1 / max(len(distinct), 1), F32), table, account)
+        distinct = distinct_numbers(films)
+        return cls(distinct, np.full(len(distinct), 1 / max(len(distinct), 1), F32), table, account, answers={})
+
+    def once(self, work_out: Callable[["Seeds"], Answer]) -> Answer:
+        """Return `work_out(self)`, which must be the same for every pool. A request may score several."""
+        if self.answers is None:
+            return work_out(self)
+        if work_out not in self.answers:
+            self.answers[work_out] = work_out(self)
+        return cast(Answer, self.answers[work_out])
+
+    def as_vector(self, films: int) -> SparseVector:
+        """(n,) the weights."""
+        return SparseVector(self.films, self.weights, films)
+
+    def among(self, chosen: Array) -> "Seeds":
+        """The films that a mask selects, with their weights scaled to add up to 1 again."""
+        weights = self.weights[chosen]
+        return self._replace(films=self.films[chosen], weights=weights / weights.sum(), cosines=None, answers={})
 
     def length(self, halfway: float) -> float:
         """Return how long a history these films are, on a scale from 0 to 1 whose middle is at `halfway` films.
@@ -60,7 +85,7 @@ class Seeds(NamedTuple):
     def reweighed(self, factors: Sequence[float]) -> "Seeds":
         """The same films, with each weight multiplied by its factor and all of them scaled to add up to 1 again."""
         weights = self.weights * np.array(factors, F32)
-        return self._replace(weights=weights / weights.sum(), cosines=None)
+        return self._replace(weights=weights / weights.sum(), cosines=None, answers={})
 
 
 class Evidence(NamedTuple):
@@ -158,12 +183,19 @@ class Signal:
         """(n,) each film's group, such as its director, or -1. A list shows only a few of one group close together."""
         return None
 
+    def leads(self, seeds: Seeds) -> SparseVector | None:
+        """The films that it would put on a shortlist, with higher values for better ones.
+
+        A signal needs none if its best films lie near the seeds in the joint space, since those are candidates anyway.
+        """
+        return None
+
     def score(self, seeds: Seeds) -> Array:
-        """(n,) nearness to the seeds, before any weight."""
+        """(m,) the nearness to the seeds of each film in `seeds.pool`, before any weight."""
         raise NotImplementedError
 
     def part(self, seeds: Seeds, position: float) -> Array | None:
-        """(n,) its part of every film's score with the slider at this position, or None if that switches it off."""
+        """(m,) its part of each film's score with the slider at this position, or None if that switches it off."""
         factor = slider_factor(position, self.settings)
         return self.score(seeds) * F32(factor * self.weight(self.settings)) if factor else None
 
@@ -189,18 +221,28 @@ class Signal:
         return ()
 
     def cosines(self, seeds: Seeds) -> Array:
-        """(n,) each film's cosine with the seeds' centre in the joint space."""
+        """(m,) each film's cosine with the seeds' centre in the joint space."""
         if seeds.cosines is not None:
             return seeds.cosines
-        return self.vectors @ unit(seeds.weights @ self.vectors[seeds.films])
+        return seeds.pool.rows(self.vectors) @ seeds.once(self.centre)
 
-    def centred(self, scores: Array, seeds: Seeds) -> Array:
-        """Subtract the mean score of the other known films. An unknown film gets 0, and so counts as average."""
-        known_seeds = self.known[seeds.films]
-        total = scores @ self.known - scores[seeds.films] @ known_seeds
+    def centre(self, seeds: Seeds) -> Array:
+        """(k,) of length 1."""
+        return unit(seeds.weights @ self.vectors[seeds.films])
+
+    def centred(self, scores: Array, seeds: Seeds, total: float | None = None) -> Array:
+        """Subtract the mean score of the other known films. An unknown film gets 0, and so counts as average.
+
+        `total` is the sum of those films' scores in the whole catalogue, if the caller has it.
+        """
+        pool, known_seeds = seeds.pool, self.known[seeds.films]
+        known, count = pool.of(self.known), self._known_count - known_seeds.sum()
+        if total is None and pool.is_whole:
+            total = scores @ known - scores[seeds.films] @ known_seeds
+        elif total is None:
+            total, count = pool.typical(scores) @ pool.typical(known), pool.typical(known).sum()
         # One is added to the count, since there may be no other known film.
-        mean = total / (self._known_count - known_seeds.sum() + 1)
-        return ((scores - mean) * self.known).astype(F32, copy=False)
+        return ((scores - F32(total / (count + 1))) * known).astype(F32, copy=False)
 
     def nearest_seeds(self, seeds: Seeds) -> Callable[[int, int], list[int]]:
         """Return a function of a film and a count, which gives that many seeds, the nearest in the space first."""

@@ -17,7 +17,8 @@ from similarity.ranking.arranging import arrange, start_at_the_beginning
 from similarity.ranking.blending import Blend
 from similarity.ranking.explorer import results_for
 from similarity.ranking.query import Result
-from similarity.ranking.tastes import find_tastes, name_taste
+from similarity.ranking.shortlist import shortlisted
+from similarity.ranking.tastes import name_taste
 
 
 class Row(NamedTuple):
@@ -38,6 +39,8 @@ class Candidate(NamedTuple):
 
 def angle_rows(blend: Blend, without: Sequence[int] = ()) -> list[Row]:
     """Rows are chosen one by one, each for the best films that no earlier row has taken, nor `without`, by key."""
+    # A row's best films lie further down the list than a page's.
+    blend = shortlisted(blend, level=1)
     if len(blend.people) != 1:
         return []
     space, settings = blend.space, blend.space.settings.angles
@@ -55,16 +58,24 @@ def angle_rows(blend: Blend, without: Sequence[int] = ()) -> list[Row]:
         if not candidates:
             break
         values = [
-            angle.appeal * settings.repeat ** used[signal] * blend.scores[films[: settings.shortest_row]].mean()
+            angle.appeal
+            * settings.repeat ** used[signal]
+            * blend.scores[blend.pool.places(films[: settings.shortest_row])].mean()
             for signal, angle, films in candidates
         ]
         signal, angle, films = candidates.pop(int(np.argmax(values)))
         # An earlier part of a series may take a later one's place only if it fits the row's label too.
-        fits = free if angle.films is None else free & np.isin(np.arange(len(space)), angle.films)
+        fits = free if angle.films is None else _only(free, angle.films)
         shown = start_at_the_beginning(films[: settings.longest_row].tolist(), space.stories, space.instalments, fits)
         free[shown] = False
         rows.append(Row(signal, angle, results_for(blend, shown, explain=False)))
     return rows
+
+
+def _only(mask: Array, films: Array) -> Array:
+    chosen = np.zeros_like(mask)
+    chosen[films] = mask[films]
+    return chosen
 
 
 def _candidates(blend: Blend) -> Iterator[Candidate]:
@@ -72,11 +83,11 @@ def _candidates(blend: Blend) -> Iterator[Candidate]:
     for name, part in blend.parts.items():
         for angle in blend.space.signals[name].angles(person.seeds[name]):
             if angle.films is None:
-                films, emphasis = np.flatnonzero(part > 0), settings.sole_emphasis
+                places, emphasis = np.flatnonzero(part > 0), settings.sole_emphasis
             else:
-                films, emphasis = angle.films, settings.emphasis
-            best = best_first(blend.scores[films] + emphasis * part[films], settings.candidates)
-            yield Candidate(name, angle, films[best])
+                places, emphasis = blend.pool.places(angle.films), settings.emphasis
+            best = best_first(blend.scores[places] + emphasis * part[places], settings.candidates)
+            yield Candidate(name, angle, blend.pool.films_at(places[best]))
 
 
 def _taste_rows(blend: Blend, free: Array) -> Iterator[Row]:
@@ -84,9 +95,9 @@ def _taste_rows(blend: Blend, free: Array) -> Iterator[Row]:
     (person,), space, settings = blend.people, blend.space, blend.space.settings.angles
     if len(person.liked.films) < settings.likes_for_tastes:
         return
-    for taste in find_tastes(space, person.liked)[: settings.taste_rows]:
+    for taste in person.asker.tastes[: settings.taste_rows]:
         likes = tuple(space.keys[taste.seeds.films].tolist())
-        own = Blend(space, replace(person.query, likes=likes), among=free)
+        own = shortlisted(Blend(space, replace(person.query, likes=likes), among=free))
         shown, _ = arrange(own, settings.longest_row)
         if len(shown) >= settings.shortest_row:
             free[shown] = False

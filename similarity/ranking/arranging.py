@@ -10,24 +10,31 @@ from itertools import chain
 
 import numpy as np
 
-from similarity.engine.arrays import Array, best_first
+from similarity.engine.arrays import Array, best_first, best_places
 from similarity.engine.settings import OrderSettings
 from similarity.ranking.blending import Blend
-from similarity.ranking.tastes import find_tastes
+from similarity.ranking.tastes import Taste
 
 
 def arrange(blend: Blend, n: int) -> tuple[list[int], Array]:
     """Return the first n films in their final order, and scores for them that never rise."""
     space, settings = blend.space, blend.space.settings.order
     # The margin lets the scores of moved films, too, be the same whatever n is.
-    order = best_first(blend.scores, n + settings.window).tolist()
+    order = blend.pool.films_at(best_first(blend.scores, n + settings.window)).tolist()
     if not order:
         return [], np.zeros(0)
-    if len(blend.people) == 1:
-        order = serve_each_taste(blend, order)
+    order = serve_each_taste(blend, order)
     order = spread_groups(order, _groupings(blend), settings)
     order = start_at_the_beginning(order, space.stories, _instalments(blend), blend.allowed)
-    return order[:n], falling_scores(blend.scores[order].astype(float))[:n]
+    return order[:n], falling_scores(blend.scores[blend.pool.places(np.array(order))].astype(float))[:n]
+
+
+def tastes_to_serve(blend: Blend) -> list[Taste]:
+    """A person's tastes, if they have several. Somebody who has moved a slider up has asked for one thing above all."""
+    if len(blend.people) != 1 or blend.people[0].raised:
+        return []
+    tastes = blend.people[0].asker.tastes
+    return tastes if len(tastes) > 1 else []
 
 
 def serve_each_taste(blend: Blend, order: list[int]) -> list[int]:
@@ -35,10 +42,9 @@ def serve_each_taste(blend: Blend, order: list[int]) -> list[int]:
 
     A sum over the likes follows the majority. That is right for ranking, but would hide a second taste altogether.
     """
-    (person,), space, settings = blend.people, blend.space, blend.space.settings.order
-    # Somebody who has moved a slider up has asked for one thing above all.
-    tastes = [] if person.raised or len(order) <= settings.page else find_tastes(space, person.liked)
-    if len(tastes) < 2:
+    space, settings = blend.space, blend.space.settings.order
+    tastes = tastes_to_serve(blend) if len(order) > settings.page else []
+    if not tastes:
         return order
     centres = np.array([taste.centre for taste in tastes])
     shares = settings.fair_share * np.array([taste.share for taste in tastes])
@@ -58,15 +64,24 @@ def serve_each_taste(blend: Blend, order: list[int]) -> list[int]:
     return page + [film for film in order if film not in page]
 
 
+def nearest_to_taste(blend: Blend, centre: Array) -> tuple[Array, Array]:
+    """Return the places of the films among which those for a taste are sought, and their cosines with it."""
+    space = blend.space
+    # A place is not worth a film that is poorly rated, or more famous than the person wants.
+    priors = sum(part for name, part in blend.parts.items() if space.signals[name].is_prior)
+    nearness = np.where((blend.scores > -np.inf) & (priors >= 0), blend.pool.rows(space.vectors) @ centre, -np.inf)
+    near = best_places(nearness, space.settings.order.taste_pool)
+    return near, nearness[near]
+
+
 def _best_for_taste(blend: Blend, centres: Array, number: int) -> list[int]:
     """The best-scoring of the films that are nearest to one taste, and nearer to it than to any other."""
     space, settings = blend.space, blend.space.settings.order
-    # A place is not worth a film that is poorly rated, or more famous than the person wants.
-    priors = sum(part for name, part in blend.parts.items() if space.signals[name].is_prior)
-    nearness = np.where((blend.scores > -np.inf) & (priors >= 0), space.vectors @ centres[number], -np.inf)
-    near = best_first(nearness, settings.taste_pool)
-    near = near[(space.vectors[near] @ centres.T).argmax(axis=1) == number]
-    return near[best_first(blend.scores[near] + settings.taste_pull * nearness[near], settings.page)].tolist()
+    near, cosines = nearest_to_taste(blend, centres[number])
+    films = blend.pool.films_at(near)
+    is_own = (space.vectors[films] @ centres.T).argmax(axis=1) == number
+    worth = np.where(is_own, blend.scores[near] + settings.taste_pull * cosines, -np.inf)
+    return films[best_first(worth, settings.page)].tolist()
 
 
 def spread_groups(order: list[int], groupings: Sequence[Array], settings: OrderSettings) -> list[int]:
@@ -147,5 +162,5 @@ def _instalments(blend: Blend) -> Mapping[int, list[int]]:
     for person in blend.people:
         for number in set(space.stories[person.disliked.films].tolist()) - {-1}:
             first, *rest = space.instalments[number]
-            by_score[number] = [first, *sorted(rest, key=lambda film: -blend.scores[film])]
+            by_score[number] = [first, *sorted(rest, key=blend.score_of, reverse=True)]
     return ChainMap(by_score, space.instalments)

@@ -1,14 +1,17 @@
 """The stage that blends: the parts of one or several people's scores become one score for each film."""
 
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
 from similarity.engine.arrays import Array
 from similarity.engine.linear import F32, TINY
+from similarity.engine.pool import EXACT, Pool
 from similarity.ranking.filtering import allowed_films, released_films
 from similarity.ranking.query import Query
-from similarity.ranking.scoring import PersonScores
+from similarity.ranking.scoring import Asker, PersonScores
 from similarity.space.space import Space
 
 
@@ -18,29 +21,59 @@ def _in_company(person: Query, company: Query) -> Query:
 
 
 class Blend:
-    """`parts` holds (n,) scores by signal. `scores` is their sum, and -inf for a film that may not be offered."""
+    """A query's scores for the m places of a pool. They are worked out when first asked for.
+
+    A new blend scores every film exactly, so places are positions in the space. `shortlist.shortlisted` gives one that
+    costs far less on a large catalogue.
+    """
 
     def __init__(self, space: Space, query: Query, among: Array | None = None) -> None:
         """`among` is a mask of the films to choose from, if not all."""
-        self.space, self.query = space, query
+        self.space, self.query, self.pool = space, query, EXACT
+        # (n,) whatever the pool.
         self.allowed = allowed_films(space, query) & released_films(space, query)
         if among is not None:
             self.allowed &= among
+        self.allowed_count = int(np.count_nonzero(self.allowed))
         # In company, somebody who likes nothing has no taste to weigh. Their filters still count.
-        askers = (
-            [_in_company(one, query) for one in (query, *query.companions) if one.likes]
-            if query.companions
-            else [query]
-        )
-        scored = (PersonScores(space, one, self.allowed) for one in askers)
-        self.people = [person for person in scored if person.parts]
-        self.parts = self._compromise() if len(self.people) > 1 else self.people[0].parts if self.people else {}
-        total = self._sum(self.parts)
-        # Where every part is 0 everywhere, the catalogue knows nothing that bears on the query.
-        self.scores = np.where(self.allowed & total.any(), total, F32(-np.inf))
+        company = [_in_company(one, query) for one in (query, *query.companions) if one.likes and query.companions]
+        self.askers = [Asker(space, one, self.allowed) for one in company or [query]]
 
-    def _sum(self, parts: dict[str, Array]) -> Array:
-        return sum(parts.values(), np.zeros(len(self.space), F32))
+    def on(self, pool: Pool) -> "Blend":
+        """The same query on another pool."""
+        other = copy(self)
+        other.pool = pool
+        for worked_out in ("whole", "people", "parts", "scores"):
+            vars(other).pop(worked_out, None)
+        return other
+
+    @cached_property
+    def whole(self) -> "Blend":
+        """The same query on every film. Unlike a new blend, it limits the work that very many grades can cause."""
+        return self.on(Pool())
+
+    @cached_property
+    def people(self) -> list[PersonScores]:
+        scored = (PersonScores(asker, self.pool) for asker in self.askers)
+        return [person for person in scored if person.parts]
+
+    @cached_property
+    def parts(self) -> dict[str, Array]:
+        """(m,) scores by signal."""
+        return self._compromise() if len(self.people) > 1 else self.people[0].parts if self.people else {}
+
+    @cached_property
+    def scores(self) -> Array:
+        """(m,) the sum of the parts, and -inf for a film that may not be offered."""
+        offered = self.pool.offered(self.allowed)
+        total = sum(self.parts.values(), np.zeros(len(offered), F32))
+        # Where every part is 0 everywhere, the catalogue knows nothing that bears on the query.
+        return np.where(offered & total.any(), total, F32(-np.inf))
+
+    def score_of(self, film: int) -> float:
+        """-inf if the film may not be offered, or is not in the pool."""
+        place = self.pool.place(film)
+        return -np.inf if place is None else self.scores.item(place)
 
     def _compromise(self) -> dict[str, Array]:
         """Each person's likeness is brought to the same spread, and a film counts mostly by the least pleased.
@@ -49,8 +82,12 @@ class Blend:
         """
         settings, signals = self.space.settings.query, self.space.signals
         likeness = [self._likeness(person) for person in self.people]
-        totals = np.array([self._sum(parts) for parts in likeness])
-        means, spreads = totals.mean(axis=1, keepdims=True), totals.std(axis=1, keepdims=True) + F32(TINY)
+        nothing = np.zeros(len(self.pool.offered(self.allowed)), F32)
+        totals, typical = np.array([sum(parts.values(), nothing) for parts in likeness]), self.pool.typical
+        means, spreads = (
+            typical(totals).mean(axis=1, keepdims=True),
+            typical(totals).std(axis=1, keepdims=True) + F32(TINY),
+        )
         least_pleased = ((totals - means) / spreads).argmin(axis=0)
         even_share = (1 - settings.least_happy) / len(self.people)
         blended: dict[str, Array] = {}
@@ -60,7 +97,7 @@ class Blend:
                 if signals[name].is_prior:
                     added = part * settings.priors_in_company / len(self.people)
                 else:
-                    added = (likeness[number][name] - likeness[number][name].mean()) * share
+                    added = (likeness[number][name] - typical(likeness[number][name]).mean()) * share
                 blended[name] = blended.get(name, 0) + added.astype(F32)
         return blended
 

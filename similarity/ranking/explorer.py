@@ -1,4 +1,6 @@
-"""The default method, `explorer`, in four stages: `scoring`, `blending`, `arranging` and `reasons`."""
+"""The default method, `explorer`, in five stages: `shortlist`, `scoring`, `blending`, `arranging` and `reasons`."""
+
+from itertools import count
 
 import numpy as np
 
@@ -8,6 +10,7 @@ from similarity.ranking.blending import Blend
 from similarity.ranking.query import Result
 from similarity.ranking.reasons import Reasons
 from similarity.ranking.scoring import links_signal
+from similarity.ranking.shortlist import shortlisted
 
 
 def best_results(blend: Blend, n: int, explain: bool = True) -> list[Result]:
@@ -15,10 +18,38 @@ def best_results(blend: Blend, n: int, explain: bool = True) -> list[Result]:
     return results_for(blend, films, scores, explain)
 
 
+def shortlisted_results(blend: Blend, n: int, explain: bool = True) -> list[Result]:
+    """Like `best_results`, from shortlists.
+
+    The first results always come from the first shortlist, and later ones from longer ones. So a short list is the
+    start of a long one here too, and no page repeats or skips a film.
+    """
+    limits = blend.space.settings.shortlist
+    results: list[Result] = []
+    shown: set[int] = set()
+    for level in count():
+        scored = shortlisted(blend, level)
+        offered = np.count_nonzero(scored.scores > -np.inf)
+        is_last = offered in (0, blend.allowed_count)
+        wanted = n if is_last else min(n, limits.results * limits.deeper**level)
+        films, scores = arrange(scored, wanted)
+        new = [at for at, film in enumerate(films) if film not in shown][: wanted - len(results)]
+        ceiling = results[-1].score if results else np.inf
+        results += results_for(scored, [films[at] for at in new], np.minimum(scores[new], ceiling), explain)
+        shown.update(films[at] for at in new)
+        if is_last or len(results) >= n:
+            break
+    return results
+
+
 def results_for(blend: Blend, films: list[int], scores: Array | None = None, explain: bool = True) -> list[Result]:
-    """With `scores`, each film's parts are stretched in proportion to their size until they add up to its score."""
+    """The films must be in the blend's pool.
+
+    With `scores`, each film's parts are stretched in proportion to their size until they add up to its score.
+    """
     space = blend.space
-    parts = np.array([part[films] for part in blend.parts.values()], float).reshape(len(blend.parts), len(films))
+    places = blend.pool.places(np.array(films, np.intp))
+    parts = np.array([part[places] for part in blend.parts.values()], float).reshape(len(blend.parts), len(films))
     if scores is None:
         scores = parts.sum(axis=0)
     results = list(map(Result, space.keys[films].tolist(), map(space.ids.__getitem__, films), scores.tolist()))

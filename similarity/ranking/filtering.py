@@ -1,17 +1,26 @@
 """Which films a query may be offered."""
 
-from collections.abc import Iterable, Sequence
+import threading
+from collections import OrderedDict
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
 from recex.catalog.attributes import MAX_AGE, NOT_SHELF, SHELF
-from recex.catalog.shelves.choices import choose_shelves
+from recex.catalog.attributes.filters import Filter
+from recex.catalog.shelves.choices import ShelfMask, choose_shelves
 from recex.catalog.shelves.models import OWN_PREFIX
 from similarity.engine.arrays import Array
+from similarity.ranking.derived import derived
 from similarity.ranking.query import Query
 from similarity.signals.people import PeopleSignal
 from similarity.space.space import Space
+
+# Each takes a byte for each film.
+MASKS_KEPT = 48
+_using_masks = threading.Lock()
 
 
 def with_shelves(query: Query) -> Query:
@@ -40,13 +49,13 @@ def allowed_films(space: Space, query: Query) -> Array:
     allowed[space.positions((*query.likes, *query.dislikes, *query.leave_out, *query.seen))] = False
     for declared, value in query.filters:
         if declared not in (SHELF, NOT_SHELF):
-            allowed &= declared.mask(SpaceFilms(space), value)
+            allowed &= _passing(space, declared, value)
         elif query.shelf_mask is None:
             raise ValueError("A query that names shelves must pass through `with_shelves` before it is ranked.")
     if query.age_limit is not None:
-        allowed &= MAX_AGE.mask(SpaceFilms(space), query.age_limit)
-    if query.shelf_mask is not None:
-        allowed &= query.shelf_mask.passes(space.keys)
+        allowed &= _passing(space, MAX_AGE, query.age_limit)
+    if query.shelf_mask is not None and (query.shelf_mask.required or query.shelf_mask.excluded):
+        allowed &= _shelved(space, query.shelf_mask)
     for companion in query.companions:
         allowed &= allowed_films(space, companion)
     return allowed
@@ -59,7 +68,51 @@ def released_films(space: Space, query: Query) -> Array:
     """
     if query.filters.stored().get("year_from", 0) >= query.this_year:
         return np.ones(len(space), bool)
-    return space.years <= np.where(space.only_announced, query.this_year - 2, query.this_year)
+    year = query.this_year
+    return _recent(space, ("released", year), lambda: space.years <= np.where(space.only_announced, year - 2, year))
+
+
+def _passing(space: Space, declared: Filter, value: Any) -> Array:
+    return _recent(space, (declared, value), lambda: declared.mask(SpaceFilms(space), value))
+
+
+def _shelved(space: Space, shelves: ShelfMask) -> Array:
+    return _recent(space, _SameShelves(shelves), lambda: shelves.passes(space.keys))
+
+
+class _SameShelves:
+    """Equal for masks that are made of the very same arrays. A shelf keeps its array until its films change."""
+
+    def __init__(self, shelves: ShelfMask) -> None:
+        # While this holds the arrays, no others can get their ids.
+        self._shelves = shelves
+        self._ids = tuple(tuple(map(id, group)) for group in (*shelves.required, shelves.excluded))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _SameShelves) and self._ids == other._ids
+
+    def __hash__(self) -> int:
+        return hash(self._ids)
+
+
+def _recent(space: Space, key: Hashable, make: Callable[[], Array]) -> Array:
+    """A mask is made by a pass over all films, so the latest are kept. They are shared, and cannot be written to."""
+    masks = derived(space, _no_masks)
+    with _using_masks:
+        if key in masks:
+            masks.move_to_end(key)
+            return masks[key]
+    mask = make()
+    mask.flags.writeable = False
+    with _using_masks:
+        masks[key] = mask
+        while len(masks) > MASKS_KEPT:
+            masks.popitem(last=False)
+    return mask
+
+
+def _no_masks(space: Space) -> OrderedDict[Hashable, Array]:
+    return OrderedDict()
 
 
 class SpaceFilms:

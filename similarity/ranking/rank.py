@@ -12,7 +12,7 @@ from similarity.engine.arrays import Array, best_first
 from similarity.engine.links import follow_links, path_to
 from similarity.engine.signal import Seeds
 from similarity.ranking.blending import Blend
-from similarity.ranking.explorer import best_results
+from similarity.ranking.explorer import best_results, shortlisted_results
 from similarity.ranking.filtering import allowed_films
 from similarity.ranking.methods import plain_methods
 from similarity.ranking.query import Query, Result
@@ -24,10 +24,13 @@ def methods() -> list[str]:
     return ["explorer", "raw", *plain_methods]
 
 
-def rank(space: Space, query: Query, n: int, *, explain: bool = True) -> list[Result]:
-    """The best n films, best first. It reads nothing but its arguments."""
+def rank(space: Space, query: Query, n: int, *, explain: bool = True, exact: bool = False) -> list[Result]:
+    """The best n films, best first. It reads nothing but its arguments.
+
+    With `exact`, the explorer scores every film even of a large catalogue. The other methods always do.
+    """
     if query.method == "explorer":
-        return best_results(Blend(space, query), n, explain)
+        return (best_results if exact else shortlisted_results)(Blend(space, query), n, explain)
     liked_films = space.positions(dict.fromkeys(query.likes))
     allowed = allowed_films(space, query)
     if query.method == "raw":

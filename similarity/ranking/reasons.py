@@ -38,12 +38,12 @@ class Reasons:
 
     def _sequel_that_fits_better(self, film: int) -> int | None:
         """A story is offered from its start, so a first part may be there mostly for a later one's sake."""
-        space, scores = self._blend.space, self._blend.scores
+        space, score = self._blend.space, self._blend.score_of
         if space.stories[film] < 0 or not self._blend.allowed[film]:
             return None
         later = [part for part in space.instalments[space.stories.item(film)] if space.years[part] > space.years[film]]
-        best = max(later, key=scores.item, default=None)
-        if best is None or scores[best] <= 0 or scores[film] >= space.settings.order.stand_in * scores[best]:
+        best = max(later, key=score, default=None)
+        if best is None or score(best) <= 0 or score(film) >= space.settings.order.stand_in * score(best):
             return None
         return best
 
@@ -89,8 +89,10 @@ class PersonReasons:
 
     def _best_evidence(self, film: int) -> tuple[str, Evidence] | None:
         """Return the evidence that tells most, by its signal's part of the score, its priority and its strength."""
-        parts = self._person.parts
-        shares = [(parts[name].item(film) * self._signals[name].reason_priority, name) for name in self._names]
+        parts, place = self._person.parts, self._person.pool.place(film)
+        if place is None:
+            return None
+        shares = [(parts[name].item(place) * self._signals[name].reason_priority, name) for name in self._names]
         best, most = None, 0.0
         for share, name in sorted(shares, reverse=True):
             if share <= most:

@@ -12,11 +12,12 @@ from recex.catalog.queries import film_facts
 from similarity.engine.signal import Angle
 from similarity.ranking.angles import Row, angle_rows
 from similarity.ranking.blending import Blend
-from similarity.ranking.explorer import best_results, link_path, results_for
+from similarity.ranking.explorer import link_path, results_for, shortlisted_results
 from similarity.ranking.filtering import with_shelves
 from similarity.ranking.query import DEFAULT_METHOD, DEFAULT_WEIGHT, MAX_WEIGHT, Query, Result
 from similarity.ranking.rank import rank
 from similarity.ranking.reasons import NO_REASON
+from similarity.ranking.shortlist import scored_among
 from similarity.signals.registry import installed
 from similarity.space.store import NoSpace, current_space
 
@@ -111,7 +112,7 @@ def list_and_angles(query: Query, n: int, most_rows: int) -> tuple[list[Recommen
     Rows after the first `most_rows` come without their films.
     """
     blend = Blend(current_space(), with_shelves(query))
-    best = best_results(blend, n)
+    best = shortlisted_results(blend, n)
     rows = angle_rows(blend, without=[result.key for result in best])
     rows[most_rows:] = [row._replace(results=[]) for row in rows[most_rows:]]
     listed, *angles = _with_cards([Row("", Angle(""), best), *rows])
@@ -189,7 +190,7 @@ def _appraise(query: Query, film: int) -> Appraisal | None:
         # The other methods cannot score one film alone.
         results = rank(space, query, PREVIEW_DEPTH)
         return next((Appraisal(result, []) for result in results if result.key == film), None)
-    blend = Blend(space, query)
+    blend = scored_among(Blend(space, query), positions)
     if not blend.parts:
         return None
     path = space.keys[list(link_path(blend, positions[0]))].tolist()

@@ -8,7 +8,7 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
 from similarity.engine.arrays import Array, best_first
-from similarity.engine.linear import mix_rows, unit
+from similarity.engine.linear import entries, unit
 from similarity.engine.signal import Seeds, listed
 from similarity.signals.people import PeopleSignal
 from similarity.space.space import Space
@@ -30,15 +30,15 @@ def find_tastes(space: Space, liked: Seeds) -> list[Taste]:
     """Return the tastes, the largest first. Their number grows with the root of the number of likes."""
     settings = space.settings.order
     placed = space.vectors[liked.films].any(axis=1)
-    films, weights = liked.films[placed], liked.weights[placed]
-    if not len(films):
+    if not placed.any():
         return []
-    places = space.vectors[films]
+    liked = liked.among(placed)
+    films, weights, places = liked.films, liked.weights, space.vectors[liked.films]
     labels = _cluster(places, min(round(len(films) ** 0.5), settings.most_tastes), settings.clustered)
     tastes = []
     for label in np.unique(labels):
         own = labels == label
-        seeds = liked._replace(films=films[own], weights=weights[own] / weights[own].sum(), cosines=None)
+        seeds = liked.among(own)
         tastes.append(Taste(seeds, float(weights[own].sum() / weights.sum()), unit(seeds.weights @ places[own])))
     return sorted(tastes, key=lambda taste: -taste.share)
 
@@ -48,10 +48,10 @@ def name_taste(space: Space, taste: Taste) -> str:
     films, weights = taste.seeds.films, taste.seeds.weights
     if "director" in space.signals:
         directors = cast(PeopleSignal, space.signals["director"])
-        counts = mix_rows(directors.credits.sign(), films, np.ones(len(films)))
+        people, counts = np.unique(entries(directors.credits, films)[1], return_counts=True)
         best = best_first(np.where(counts >= FILMS_TO_NAME, counts, -np.inf), 2)
         if counts[best].sum() >= SHARE_TO_NAME * len(films):
-            return listed([directors.names[person] for person in best.tolist()])
+            return listed([directors.names[person] for person in people[best].tolist()])
     typical = films[best_first((space.vectors[films] @ taste.centre) * weights**0.25, len(films))]
     # Two parts of one series would name it twice.
     first, *others = typical.tolist()

@@ -6,7 +6,8 @@ person from winning by volume.
 """
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import ClassVar
+from functools import cached_property
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,25 +20,37 @@ from similarity.engine.arrays import (
     locate,
     pack_sparse,
     pack_strings,
+    prefixed,
+    section,
     unpack_sparse,
 )
+from similarity.engine.careers import Careers, build_careers
 from similarity.engine.linear import (
     F32,
     Flat,
     entries,
     has_row,
     levelled,
-    mix_rows,
     row,
     row_counts,
+    row_sizes,
     scaled,
     unit,
     unit_rows,
 )
 from similarity.engine.links import LinkGraph
+from similarity.engine.pool import Shortlist
 from similarity.engine.settings import ModelSettings, PeopleSettings
 from similarity.engine.signal import WEAK, Angle, Evidence, Explainer, Seeds, Signal, listed
 from similarity.engine.snapshot import Snapshot
+from similarity.engine.sparse_vectors import SparseVector, sum_rows
+
+
+class Wanted(NamedTuple):
+    """The seeds' people, with weights whose squares add up to 1, and the sum of their vectors by those weights."""
+
+    people: SparseVector
+    centre: Array
 
 
 class PeopleSignal(Signal):
@@ -78,36 +91,60 @@ class PeopleSignal(Signal):
         work = unpack_sparse("credits", features).T.tocsr()
         sums = work @ vectors
         squared_lengths = np.einsum("ij,ij->i", sums, sums)
-        return pack_sparse("work", scaled(work, rows=(squared_lengths + cls.own_settings(settings).shrinkage) ** -0.5))
+        factors = ((squared_lengths + cls.own_settings(settings).shrinkage) ** -0.5).astype(F32)
+        arrays = pack_sparse("work", scaled(work, rows=factors))
+        if settings.shortlist.is_for(len(vectors)):
+            arrays["factors"] = factors
+            people = np.flatnonzero(row_counts(work) > 1)
+            arrays |= prefixed("careers.", build_careers(people, sums[people] * factors[people, None], len(sums)))
+        return arrays
 
     def __init__(self, arrays: Mapping[str, Array], vectors: Array, titles: Strings, settings: ModelSettings) -> None:
         super().__init__(arrays, vectors, titles, settings)
         self.own = self.own_settings(settings)
         self.credits, self.work = unpack_sparse("credits", arrays), unpack_sparse("work", arrays)
-        self.flat_credits, self.flat_work = Flat(self.credits), Flat(self.work)
+        careers = section("careers.", dict(arrays))
+        self.careers = Careers(careers) if careers else None
+        self._factors = arrays["factors"] if careers else np.zeros(0, F32)
         self.ids = Strings("ids", arrays)
         self.keys, self.names, self.known = arrays["keys"], Strings("names", arrays), has_row(self.credits)
 
     def similar(self, key: int, count: int) -> list[tuple[int, float]]:
         """The database keys of the people most like this one, each with a similarity between 0 and 1."""
         person = locate(self.keys, [key])
-        likeness = self._likeness(person, np.ones(len(person), F32))
-        likeness[person] = 0
-        people = best_first(np.where(likeness > 0, likeness, -np.inf), count)
-        return list(zip(self.keys[people].tolist(), likeness[people].tolist(), strict=True))
+        centre, reach = self._centre_of(person, np.ones(len(person), F32)), self.settings.shortlist.people
+        if self.careers and count < reach:
+            people, likeness, _ = self.careers.near(centre, reach * self.settings.shortlist.steered)
+        else:
+            people, likeness, _ = SparseVector.of(self._everyones_likeness(centre))
+        best = best_first(np.where((likeness > 0) & ~np.isin(people, person), likeness, -np.inf), count)
+        return list(zip(self.keys[people[best]].tolist(), likeness[best].tolist(), strict=True))
 
     def films_of(self, public_ids: Iterable[str]) -> Array:
         return entries(self.work, np.concatenate([self.ids.find(one) for one in public_ids]))[1]
 
+    def leads(self, seeds: Seeds) -> SparseVector:
+        return seeds.once(self._films_of_the_nearest)
+
     def score(self, seeds: Seeds) -> Array:
-        same = unit(mix_rows(self.credits, seeds.films, seeds.weights))
-        people = np.flatnonzero(same > 0)
-        near = np.maximum(self._likeness(people, same[people]), 0)
-        near[people] = 0
-        near /= near.max(initial=self.own.faint)
-        near[people] = 1
-        # The cube keeps the few most similar people well above the many.
-        return self.centred(self.flat_credits @ (same + self.own.similar * near * near * near), seeds)
+        pool, wanted = seeds.pool, seeds.once(self._wanted)
+        if pool.is_rough:
+            scores = pool.values(self.leads(seeds))
+        elif isinstance(pool, Shortlist) and self.careers:
+            places, people, billing = entries(self.credits, pool.films)
+            # This is the likeness of somebody who has only the one film.
+            by_one_film = (pool.rows(self.vectors) @ wanted.centre)[places] * billing
+            by_one_film /= np.sqrt(billing * billing + F32(self.own.shrinkage))
+            likeness = self.careers.likeness(people, wanted.centre, by_one_film)
+            best = seeds.once(self._nearest_others).values.max(initial=0)
+            scores = np.bincount(
+                places, billing * self._worth(wanted.people.at(people), likeness, best), len(pool.films)
+            )
+        else:
+            same, likeness = wanted.people.dense(), self._everyones_likeness(wanted.centre)
+            likeness[wanted.people.indices] = 0
+            scores = pool.of(self._flat_credits @ self._worth(same, likeness, likeness.max(initial=0)))
+        return self.centred(scores, seeds)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         theirs = row(self.credits, seed)[0].tolist()
@@ -132,21 +169,66 @@ class PeopleSignal(Signal):
         return explain
 
     def angles(self, seeds: Seeds) -> Iterator[Angle]:
-        shares = mix_rows(self.credits, seeds.films, seeds.weights)
-        shares = np.where((shares > 0) & (row_counts(self.work) > 2), shares, -np.inf)
-        for person in best_first(shares, 4).tolist():
-            label, appeal = f"{self.credit} {self.names[person]}", 1.5 * (shares[person] / shares.max()) ** 0.5
+        people, shares, _ = sum_rows(self.credits, seeds.films, seeds.weights)
+        shares = np.where(row_sizes(self.work, people) > 2, shares, -np.inf)
+        best = best_first(shares, 4)
+        for person, share in zip(people[best].tolist(), shares[best].tolist(), strict=True):
+            label, appeal = f"{self.credit} {self.names[person]}", 1.5 * (share / shares.max()) ** 0.5
             yield Angle(label, row(self.work, person)[0], appeal, ((self.filter_name, self.ids[person]),))
 
     def _by_billing(self, film: int) -> list[int]:
         people, billing = row(self.credits, film)
         return people[(-billing).argsort(kind="stable")].tolist()
 
-    def _likeness(self, people: Array, weights: Array) -> Array:
-        """(p,) everyone's similarity to a weighted sum of people."""
-        shares = mix_rows(self.work, people, weights)
-        films = np.flatnonzero(shares > 0)
-        return self.flat_work @ (self.vectors @ (shares[films] @ self.vectors[films]))
+    def _wanted(self, seeds: Seeds) -> Wanted:
+        people = sum_rows(self.credits, seeds.films, seeds.weights)
+        weights = unit(people.values)
+        return Wanted(people.having(weights), self._centre_of(people.indices, weights))
+
+    def _centre_of(self, people: Array, weights: Array) -> Array:
+        """(k,) a weighted sum of people's vectors."""
+        films, shares, _ = sum_rows(self.work, people, weights)
+        return shares @ self.vectors.take(films, axis=0)
+
+    def _worth(self, same: Array, likeness: Array, best: float) -> Array:
+        """What each of some people adds to a film, by their weight among the seeds' people and their likeness to those.
+
+        `best` is the highest likeness of anybody who is not among them.
+        """
+        near = np.minimum(np.maximum(likeness, 0) / F32(max(best, self.own.faint)), 1)
+        near[same > 0] = 1
+        # The cube keeps the few most similar people well above the many.
+        return same + self.own.similar * near * near * near
+
+    def _everyones_likeness(self, centre: Array) -> Array:
+        """(p,)"""
+        return self._flat_work @ (self.vectors @ centre)
+
+    def _nearest_others(self, seeds: Seeds) -> SparseVector:
+        """The likeness of the people who are most like the seeds' own."""
+        wanted, limits = seeds.once(self._wanted), self.settings.shortlist
+        if self.careers is None or not len(wanted.people.indices):
+            return SparseVector.empty(len(self.keys))
+        near = self.careers.near(wanted.centre, limits.people)
+        return near.only(wanted.people.at(near.indices) == 0).largest(limits.similar_people)
+
+    def _films_of_the_nearest(self, seeds: Seeds) -> SparseVector:
+        """(n,) each film's score, if only the seeds' people and those most like them count."""
+        same, others = seeds.once(self._wanted).people, seeds.once(self._nearest_others)
+        people = np.concatenate([same.indices, others.indices])
+        weights = np.concatenate([same.values, np.zeros_like(others.values)])
+        likeness = np.concatenate([same.values, others.values])
+        worth = self._worth(weights, likeness, others.values.max(initial=0))
+        # A person's row of `work` is their credits times their factor.
+        return sum_rows(self.work, people, worth / self._factors[people])
+
+    @cached_property
+    def _flat_credits(self) -> Flat:
+        return Flat(self.credits)
+
+    @cached_property
+    def _flat_work(self) -> Flat:
+        return Flat(self.work)
 
     def _resemblance(self, seed: int, film: int) -> Evidence | None:
         """Compare the first names of the two films, if both have enough work to be judged by."""

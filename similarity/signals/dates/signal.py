@@ -11,6 +11,7 @@ from similarity.engine.linear import F32
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import WEAK, Angle, Aspect, Evidence, Seeds, Signal
 from similarity.engine.snapshot import Snapshot
+from similarity.engine.sparse_vectors import distinct_numbers
 
 
 class Dates(Signal):
@@ -36,7 +37,8 @@ class Dates(Signal):
 
     def score(self, seeds: Seeds) -> Array:
         by_year = self.near @ np.bincount(self.which[seeds.films], seeds.weights, len(self.near)).astype(F32)
-        return self.centred(by_year[self.which] + self.settings.date.habit * self.habits.score(seeds), seeds)
+        nearness = by_year.take(seeds.pool.of(self.which))
+        return self.centred(nearness + self.settings.date.habit * self.habits.score(seeds), seeds)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         gap = self.years.item(film) - self.years.item(seed)
@@ -51,4 +53,5 @@ class Dates(Signal):
         first = 10 * int(by_decade.argmax())
         if first:
             only = ("year_from", str(first)), ("year_to", str(first + 9))
-            yield Angle(f"From the {first}s", np.flatnonzero(self.years // 10 == first // 10), 0.5, only)
+            places = np.flatnonzero(seeds.pool.of(self.years) // 10 == first // 10)
+            yield Angle(f"From the {first}s", distinct_numbers(seeds.pool.films_at(places)), 0.5, only)

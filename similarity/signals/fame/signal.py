@@ -62,18 +62,20 @@ class Fame(Signal):
         own = self.settings.fame
         alike = np.clip(self.cosines(seeds) / F32(own.alike), 0, 1)
         own_obscurity = 1 - seeds.weights @ self.fame[seeds.films]
-        return self.fame * (own.unlike + (1 - own.unlike) * alike) * F32(1 - own.obscure_seeds * own_obscurity)
+        fame = seeds.pool.of(self.fame)
+        return fame * (own.unlike + (1 - own.unlike) * alike) * F32(1 - own.obscure_seeds * own_obscurity)
 
     def part(self, seeds: Seeds, position: float) -> Array:
         """This slider is never off. Towards 0 it counts against prominent films, whichever signal has lifted them."""
         own, factor = self.settings.fame, slider_factor(position, self.settings)
-        lift = factor * self.score(seeds)
+        score, prominence = self.score(seeds), seeds.pool.of(self.prominence)
+        lift = factor * score
         if factor > 1:
             # Among known films fame is flat, so asking for familiar ones needs the other measure too.
-            lift += (factor - 1) * self.score(seeds) * self.prominence
-        beyond_appetite = np.maximum(self.prominence - seeds.weights @ self.prominence[seeds.films], 0)
+            lift += (factor - 1) * score * prominence
+        beyond_appetite = np.maximum(prominence - seeds.weights @ self.prominence[seeds.films], 0)
         wish_for_obscure = max(1 - position / DEFAULT_POSITION, 0) ** 3
-        cost = own.appetite * beyond_appetite + own.obscure * wish_for_obscure * self.prominence
+        cost = own.appetite * beyond_appetite + own.obscure * wish_for_obscure * prominence
         cost *= 1 + own.long_history * seeds.length(self.settings.readers.long)
         return (own.weight * lift - cost).astype(F32)
 

@@ -13,7 +13,7 @@ from similarity.engine.arrays import Array, Arrays, Strings, best_first, pack_sp
 from similarity.engine.habits import Habits
 from similarity.engine.linear import (
     F32,
-    Flat,
+    DistinctRows,
     column_counts,
     has_row,
     levelled,
@@ -91,14 +91,17 @@ class Genres(Signal):
         by_language = scaled(self.languages, columns=self.language_foreignness)
         blocks = [by_country * settings.genre.country**0.5, by_language * settings.genre.language**0.5]
         self.origins = csr_array(hstack(blocks, format="csr", dtype=F32))
-        self.flat_origins = Flat(self.origins)
+        self.distinct_origins = DistinctRows(self.origins)
         self.habits = [Habits(kinds, settings.query) for kinds in (self.genres, self.countries)]
 
     def score(self, seeds: Seeds) -> Array:
-        genre = self.smoothed @ unit(seeds.weights @ self.smoothed[seeds.films])
-        origin = self.flat_origins @ mix_rows(self.origins, seeds.films, seeds.weights)
+        genre = seeds.pool.rows(self.smoothed) @ unit(seeds.weights @ self.smoothed[seeds.films])
+        origin = seeds.once(self._by_origin).take(seeds.pool.of(self.distinct_origins.which))
         habit = sum(habits.score(seeds) for habits in self.habits)
         return self.centred(genre + origin + self.settings.genre.habit * habit, seeds)
+
+    def _by_origin(self, seeds: Seeds) -> Array:
+        return self.distinct_origins.rows @ mix_rows(self.origins, seeds.films, seeds.weights)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         """The rarest two shared genres, and an uncommon origin. A broad genre, such as drama, says nothing alone."""

@@ -6,11 +6,12 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from similarity.engine.arrays import Array, Arrays, Strings, pack_sparse, unpack_sparse
-from similarity.engine.linear import F32, TINY, Flat, has_row, mix_rows, row, scaled, strongest_rows
+from similarity.engine.linear import F32, TINY, Flat, has_row, row, scaled, strongest_rows
 from similarity.engine.links import LinkGraph
 from similarity.engine.settings import LinkSettings, ModelSettings
 from similarity.engine.signal import STYLE, WEAK, Angle, Evidence, Explainer, Seeds, Signal
 from similarity.engine.snapshot import Snapshot
+from similarity.engine.sparse_vectors import SparseVector, sum_rows, within_budget
 
 # Below this cosine, neither a way through a third film nor nearness itself is offered as a reason.
 NEAR_ENOUGH_TO_TELL = 0.3
@@ -62,22 +63,44 @@ class Links(Signal):
         self.edges, self.described = Flat(self.graph), arrays["described"]
         self.known = np.asarray(vectors.any(axis=1), F32)
 
+    def leads(self, seeds: Seeds) -> SparseVector:
+        return seeds.once(self._short_walk)
+
     def score(self, seeds: Seeds) -> Array:
-        own, cosine = self.settings.links, self.cosines(seeds)
+        own, pool, cosine = self.settings.links, seeds.pool, self.cosines(seeds)
         alike = np.maximum(cosine, 0)
-        direct = mix_rows(self.graph, seeds.films, seeds.weights)
-        visits = step = direct
-        for _ in range(own.steps - 1):
-            step = (self.edges @ step) * F32(own.decay)
-            visits = visits + step
+        direct = pool.values(seeds.once(self._direct))
+        visits = self._whole_walk(direct) if pool.is_whole else pool.values(self.leads(seeds))
         linked = own.walk * np.log1p(visits / F32(own.least_visits)) + own.direct * np.sqrt(direct)
         # Links are doubted only as far as there is content, on both sides, to hold them against.
         seeds_described = seeds.weights @ self.described[seeds.films]
-        doubt = self.described * seeds_described
+        doubt = pool.of(self.described) * seeds_described
         trust = 1 - doubt + doubt * own.trust_beside_content * alike
-        chosen = np.sqrt(mix_rows(self.chosen, seeds.films, seeds.weights))
+        chosen = np.sqrt(pool.values(seeds.once(self._directly_chosen)))
         likeness = cosine - own.saturation * alike**2 + trust * linked + own.chosen * chosen
         return likeness * (own.undescribed + (1 - own.undescribed) * seeds_described)
+
+    def _direct(self, seeds: Seeds) -> SparseVector:
+        return sum_rows(self.graph, seeds.films, seeds.weights)
+
+    def _directly_chosen(self, seeds: Seeds) -> SparseVector:
+        return sum_rows(self.chosen, seeds.films, seeds.weights)
+
+    def _whole_walk(self, direct: Array) -> Array:
+        """(n,) how often a walk from the seeds visits each film."""
+        visits = step = direct
+        for _ in range(self.settings.links.steps - 1):
+            step = (self.edges @ step) * F32(self.settings.links.decay)
+            visits = visits + step
+        return visits
+
+    def _short_walk(self, seeds: Seeds) -> SparseVector:
+        """The same, if each step goes on only from the films that the last one visited most."""
+        own, steps = self.settings.links, [seeds.once(self._direct)]
+        for _ in range(own.steps - 1):
+            films, visits, _ = within_budget(self.graph, steps[-1], self.settings.shortlist.links_read)
+            steps.append(sum_rows(self.graph, films, visits * F32(own.decay)))
+        return SparseVector.total(steps, len(self.known))
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         if seed not in row(self.graph, film)[0].tolist():
@@ -107,18 +130,16 @@ class Links(Signal):
         return self._path(strongest_rows(self.graph, seeds.films, seeds.weights), film)
 
     def angles(self, seeds: Seeds) -> Iterator[Angle]:
-        yield Angle("Directly linked", np.flatnonzero(mix_rows(self.graph, seeds.films, seeds.weights)), 0.6)
+        yield Angle("Directly linked", seeds.once(self._direct).indices, 0.6)
 
-    def _path(self, linked_seed: Array, film: int) -> tuple[int, ...]:
-        """`linked_seed` has, for each film, the seed that is most strongly linked to it, or -1."""
-        if linked_seed[film] >= 0:
-            return int(linked_seed[film]), film
+    def _path(self, linked_seed: Mapping[int, int], film: int) -> tuple[int, ...]:
+        """`linked_seed` has, for each film that is linked to a seed, the seed whose link is the strongest."""
+        if film in linked_seed:
+            return linked_seed[film], film
         around, strengths = row(self.graph, film)
-        bridges = np.flatnonzero(linked_seed[around] >= 0)
-        if not len(bridges):
-            return ()
-        middle = int(around[bridges[strengths[bridges].argmax()]])
-        return int(linked_seed[middle]), middle, film
+        strongest_first = around[(-strengths).argsort(kind="stable")].tolist()
+        middle = next((other for other in strongest_first if other in linked_seed), None)
+        return () if middle is None else (linked_seed[middle], middle, film)
 
     def _is_near(self, seed: int, film: int) -> bool:
         return bool(self.vectors[seed] @ self.vectors[film] >= NEAR_ENOUGH_TO_TELL)

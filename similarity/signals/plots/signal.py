@@ -7,11 +7,13 @@ from django.conf import settings as site_settings
 from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, Arrays, Strings, pack_strings, unpack_sparse
-from similarity.engine.linear import F32, paired_products, unit
+from similarity.engine.linear import F32, TINY, paired_products, unit
 from similarity.engine.links import LinkGraph
 from similarity.engine.settings import ModelSettings, PlotSettings
 from similarity.engine.signal import STORY, Angle, Evidence, Seeds, Signal, listed
 from similarity.engine.snapshot import Snapshot
+from similarity.engine.sparse_vectors import SparseVector, sum_rows
+from similarity.engine.terms import TermMatches
 from similarity.signals.plots.words import PlotWords, index_words, weigh_terms
 
 
@@ -78,13 +80,28 @@ class Plots(Signal):
         """(n,) each film's cosine with a vector that `sentence_model` made of some other text."""
         return self.meanings @ unit((sentence - self._arrays["mean"]) @ self._arrays["axes"]).astype(F32)
 
-    def score(self, seeds: Seeds) -> Array:
+    def leads(self, seeds: Seeds) -> SparseVector | None:
         if self.meanings.size:
-            return self.centred(self.meanings @ unit(seeds.weights @ self.meanings[seeds.films]), seeds)
-        own = self.settings.plot
+            return None
+        matches = seeds.once(self._word_matches).leads
+        return matches.having(matches.values * self.words.scale[matches.indices])
+
+    def score(self, seeds: Seeds) -> Array:
+        own, pool = self.settings.plot, seeds.pool
+        if self.meanings.size:
+            return self.centred(pool.rows(self.meanings) @ unit(seeds.weights @ self.meanings[seeds.films]), seeds)
+        cosines = seeds.once(self._word_matches).of(pool) * pool.of(self.words.scale)
         # A match of words between films that lie far apart is mostly chance.
         nearness = (np.maximum(self.cosines(seeds), 0) + own.far) / (0.5 + own.far)
-        return self.centred(own.words * self.words.cosines(seeds) * nearness, seeds)
+        return self.centred(own.words * cosines * nearness, seeds)
+
+    def _word_matches(self, seeds: Seeds) -> TermMatches:
+        """Times a plot's `scale`, its match is its cosine with the seeds' plots together."""
+        words = self.words
+        wanted = sum_rows(words.terms, seeds.films, seeds.weights * words.scale[seeds.films])
+        weights = wanted.values * words.worth[wanted.indices]
+        weights /= np.sqrt(weights @ wanted.values + TINY)
+        return TermMatches(words.terms, words.films, wanted.having(weights), self.settings.shortlist)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         words = self.words.shared(seed, film)

@@ -26,7 +26,7 @@ class Quality(Signal):
         self.known = (self.points != 0).astype(F32)
 
     def score(self, seeds: Seeds) -> Array:
-        return self.points
+        return seeds.pool.of(self.points)
 
 
 def _by_rating(snapshot: Snapshot, settings: QualitySettings) -> Array:

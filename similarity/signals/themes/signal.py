@@ -13,18 +13,21 @@ from similarity.engine.linear import (
     dense_products,
     has_row,
     levelled,
-    mix_rows,
     paired_products,
     rarity,
     row,
     row_counts,
+    row_sizes,
     scaled,
     squares,
+    unit,
 )
 from similarity.engine.links import LinkGraph
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import STORY, Angle, Evidence, Seeds, Signal, listed
 from similarity.engine.snapshot import Snapshot
+from similarity.engine.sparse_vectors import SparseVector, sum_rows
+from similarity.engine.terms import TermMatches
 
 # Keywords that crowds give to films, but that say how a film was made or sold rather than what it is like.
 PRODUCTION_NOTES = frozenset(
@@ -82,13 +85,18 @@ class Themes(Signal):
         self.names, self.known = Strings("names", arrays), has_row(self.keywords)
         self.fits = csr_array((arrays["fit"], self.keywords.indices, self.keywords.indptr), self.keywords.shape)
 
+    def leads(self, seeds: Seeds) -> SparseVector:
+        return seeds.once(self._cosines).leads
+
     def score(self, seeds: Seeds) -> Array:
-        wanted = mix_rows(self.keywords, seeds.films, seeds.weights)
-        used = np.flatnonzero(wanted)
-        if not len(used):
-            return np.zeros(len(self.known), F32)
-        cosine = mix_rows(self.films, used, wanted[used] / np.linalg.norm(wanted[used]))
-        return self.centred(np.sqrt(cosine + F32(self.settings.themes.softness)), seeds)
+        cosines = seeds.once(self._cosines).of(seeds.pool)
+        if not self.known[seeds.films].any():
+            return cosines
+        return self.centred(np.sqrt(cosines + F32(self.settings.themes.softness)), seeds)
+
+    def _cosines(self, seeds: Seeds) -> TermMatches:
+        wanted = sum_rows(self.keywords, seeds.films, seeds.weights)
+        return TermMatches(self.keywords, self.films, wanted.having(unit(wanted.values)), self.settings.shortlist)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         theirs, own = self._fits(seed), self._fits(film)
@@ -107,9 +115,9 @@ class Themes(Signal):
         )
 
     def angles(self, seeds: Seeds) -> Iterator[Angle]:
-        shares = mix_rows(self.fits, seeds.films, seeds.weights)
-        usable = (shares > 0) & (row_counts(self.films) >= FEWEST_FOR_AN_ANGLE)
-        for keyword in best_first(np.where(usable, shares, -np.inf), 4).tolist():
+        keywords, shares, _ = sum_rows(self.fits, seeds.films, seeds.weights)
+        usable = (shares > 0) & (row_sizes(self.films, keywords) >= FEWEST_FOR_AN_ANGLE)
+        for keyword in keywords[best_first(np.where(usable, shares, -np.inf), 4)].tolist():
             name = self.names[keyword]
             yield Angle(f"Theme: {with_capitals(name)}", row(self.films, keyword)[0], 1.3, (("keyword", name),))
 

@@ -48,10 +48,10 @@ class Tone(Signal):
     def score(self, seeds: Seeds) -> Array:
         """Nearness in tone. A scale on which the seeds disagree counts less, and one that a mood moves not at all."""
         if not self.known[seeds.films].any():
-            return np.zeros(len(self.known), F32)
-        centre, variance = self._centre_and_variance(seeds)
+            return np.zeros_like(seeds.pool.of(self.known))
+        centre, variance = seeds.once(self._centre_and_variance)
         worth = (steps_of(seeds.moods) == 0) / (1 + variance / F32(self.settings.tone.tolerance))
-        return self.centred(-worth @ np.abs(self.tone - centre[:, None]), seeds)
+        return self.centred(-worth @ np.abs(seeds.pool.of(self.tone, axis=1) - centre[:, None]), seeds)
 
     def part(self, seeds: Seeds, position: float) -> Array | None:
         """The slider governs nearness in tone. A mood counts wherever the slider stands."""
@@ -63,11 +63,12 @@ class Tone(Signal):
     def _mood_part(self, seeds: Seeds) -> Array:
         """A film gains as it nears the tone that is asked for, and no more beyond it. Alike films gain most."""
         own, steps = self.settings.tone, steps_of(seeds.moods)
-        centre, _ = self._centre_and_variance(seeds)
+        centre, _ = seeds.once(self._centre_and_variance)
         wanted = (centre + own.step * steps).clip(LOWEST_MARK + own.margin, HIGHEST_MARK - own.margin)
         moved = np.flatnonzero(steps)
-        shortfall = np.maximum(np.sign(steps[moved, None]) * (wanted[moved, None] - self.tone[moved]), 0)
-        fit = np.where(self.known > 0, 1 - shortfall.sum(axis=0) / own.step, 0)
+        tone = seeds.pool.of(self.tone, axis=1)
+        shortfall = np.maximum(np.sign(steps[moved, None]) * (wanted[moved, None] - tone[moved]), 0)
+        fit = np.where(seeds.pool.of(self.known) > 0, 1 - shortfall.sum(axis=0) / own.step, 0)
         if len(seeds.films):
             cosines = np.maximum(self.cosines(seeds), 0)
             gain_share = own.unlike + (1 - own.unlike) * np.minimum(cosines / own.alike, 1)
@@ -93,10 +94,10 @@ class Tone(Signal):
 
     def remark(self, seeds: Seeds, film: int) -> str:
         """Say how the film meets the moods, as far as it does: "A lighter film" or, without seeds, "A light film"."""
-        steps = steps_of(seeds.moods)
-        if not (steps.any() and self.known[film]):
+        if not (seeds.moods and self.known[film]):
             return ""
-        gains = np.sign(steps) * (self.tone[:, film] - self._centre_and_variance(seeds)[0])
+        steps = steps_of(seeds.moods)
+        gains = np.sign(steps) * (self.tone[:, film] - seeds.once(self._centre_and_variance)[0])
         met = np.flatnonzero(gains >= self.settings.tone.difference_to_tell)
         words = COMPARATIVES if self.known[seeds.films].any() else ENDS
         if not len(met):

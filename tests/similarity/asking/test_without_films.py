@@ -8,7 +8,7 @@ from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import read_query, write_query
 from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
-from similarity.ranking.scoring import PersonScores
+from similarity.ranking.scoring import Asker, PersonScores
 from similarity.space.store import current_space
 from tests.helpers import film, key
 
@@ -16,7 +16,7 @@ from tests.helpers import film, key
 def test_moods_are_read_written_and_handed_to_signals(space):
     query, _ = read_query(QueryDict("like=fargo&mood=lighter&mood=deeper"))
     assert write_query(query, {key("fargo"): "fargo"}) == [("like", "fargo"), ("mood", "lighter"), ("mood", "deeper")]
-    assert PersonScores(current_space(), query).seeds["fame"].moods == ("lighter", "deeper")
+    assert PersonScores(Asker(current_space(), query)).seeds["fame"].moods == ("lighter", "deeper")
 
 
 def test_an_unknown_mood_is_refused(db):
