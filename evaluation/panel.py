@@ -72,7 +72,9 @@ def pool_results(study: Study, methods: Iterable[str], n: int) -> None:
     keys = film_keys([seed.film for seed in seeds])
     rows = []
     for seed in (seed for seed in seeds if seed.film in keys):
-        lists = (rank(space, Query((keys[seed.film],), method=method), n, explain=False) for method in methods)
+        lists = (
+            rank(space, Query((keys[seed.film],), method=method), n, explain=False, exact=True) for method in methods
+        )
         cards = film_cards(list({result.key for results in lists for result in results}))
         rows += [Candidate(seed=seed, film=card.id, label=card.label, pooled=True) for card in cards]
     Candidate.objects.bulk_create(rows, update_conflicts=True, update_fields=["pooled"], unique_fields=["seed", "film"])

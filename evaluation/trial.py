@@ -107,7 +107,7 @@ class Trial:
             skipped = self.skipped[case.name]
             # Only the explorer can answer a request that names no film.
             can_answer = query.likes or (method == DEFAULT_METHOD and not case.query.is_blank)
-            results = rank(space or self.space, query, DEPTH, explain=False) if can_answer else []
+            results = rank(space or self.space, query, DEPTH, explain=False, exact=True) if can_answer else []
             yield case.name, [result.public_id for result in results if result.public_id not in skipped]
 
     def adopt(self, run: Rankings) -> Rankings:
