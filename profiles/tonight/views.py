@@ -27,7 +27,6 @@ from profiles.views.base import member, own_profile
 from recex.catalog.cards import find_card
 from recex.parsing import whole_number
 from similarity.asking.chips import understood_chips
-from similarity.ranking.query import Query
 from similarity.space.store import NoSpace
 
 # static/js/tonight.js keeps the browser's minutes ahead of UTC in it.
@@ -66,9 +65,11 @@ def _films(evening: Evening, day: Day) -> dict[str, Any]:
 
 
 def _preview(request: HttpRequest, evening: Evening) -> HttpResponse:
-    """The scores of any film that one cares to name would tell what another member's profile holds."""
-    query = Query() if evening.company.has_offered_profile else evening.company.query
-    return show_preview(request, query, can_mark=evening.own_profile is not None, profile=evening.own_profile)
+    context: dict[str, Any] = {"profile": evening.own_profile, "can_mark": evening.own_profile is not None}
+    if evening.company.has_offered_profile:
+        # A film's scores would tell what the other member's profile holds.
+        context["bars"] = []
+    return show_preview(request, evening.company.query, **context)
 
 
 def _today(request: HttpRequest) -> Day:

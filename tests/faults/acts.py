@@ -63,7 +63,7 @@ def open_site(site, *arguments):
 
 def sign_in(site, name="admin"):
     visitor = site.visitor()
-    assert "Your profiles" in visitor.submit("/sign-in", username=name, password=PASSWORD)[1]
+    assert "Sign out" in visitor.submit("/sign-in", username=name, password=PASSWORD)[1]
     return visitor
 
 

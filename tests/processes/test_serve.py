@@ -87,7 +87,7 @@ def test_a_phone_on_the_network_can_sign_in(site):
         headers = {"Host": f"{host}:{site.port}", "Origin": f"http://{host}:{site.port}"}
         token = re.search(r'name="csrfmiddlewaretoken" value="(\w+)"', site.request("/sign-in", headers=headers)[1])[1]
         form = {"csrfmiddlewaretoken": token, "username": "admin", "password": PASSWORD}
-        assert "Your profiles" in site.request("/sign-in", form, headers)[1]
+        assert "Sign out" in site.request("/sign-in", form, headers)[1]
     assert site.request("/", headers={"Host": "elsewhere.example"})[0] == 400
 
 

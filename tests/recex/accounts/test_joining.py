@@ -36,7 +36,7 @@ def test_next_survives_sign_up_and_stays_on_the_site(client):
     carried = unescape(re.search(r'name="next" value="([^"]*)"', sign_up)[1])
     assert client.post("/sign-up", NEW | {"next": carried, "password2": "x"}).context["next"] == QUERY
     assert client.post("/sign-up", NEW | {"next": carried}).url == QUERY
-    assert client.post("/sign-up", NEW | {"username": "b", "next": "//elsewhere.example"}).url == "/profiles"
+    assert client.post("/sign-up", NEW | {"username": "b", "next": "//elsewhere.example"}).url == "/"
 
 
 @pytest.mark.parametrize("role", Role.values)

@@ -54,7 +54,7 @@ def test_a_mailed_link_leads_to_the_site_and_works_once(ask, member, client, mai
     path = re.search(rf"{SITE}(/reset/\w+)", mail.body)[1]
     assert path[7:] not in str([*ResetLink.objects.values(), *Job.objects.values()])
     assert "too short" in client.post(path, {"new_password1": "a", "new_password2": "a"}).text
-    assert client.post(path, NEW_PASSWORD).url == "/profiles"
+    assert client.post(path, NEW_PASSWORD).url == "/"
     assert client.post(path, NEW_PASSWORD).status_code == 404
     assert (client.get("/account").status_code, member.get("/account").status_code) == (200, 302)
 
@@ -114,7 +114,7 @@ def test_after_a_failed_mail_asking_again_sends_it(ask, client, settings, mailou
     settings.EMAIL_BACKEND = working
     ask("me@example.org")
     (mail,) = mailoutbox
-    assert client.post(re.search(r"/reset/\w+", mail.body)[0], NEW_PASSWORD).url == "/profiles"
+    assert client.post(re.search(r"/reset/\w+", mail.body)[0], NEW_PASSWORD).url == "/"
 
 
 class BrokenMail(BaseEmailBackend):

@@ -28,7 +28,7 @@ def test_the_link_creates_one_admin(client):
 def test_sign_in_returns_only_to_this_site(member, client):
     form = {"username": "member", "password": "a long password"}
     assert client.post("/sign-in", form | {"next": "/explore"}).url == "/explore"
-    assert client.post("/sign-in", form | {"next": "https://elsewhere.example/"}).url == "/profiles"
+    assert client.post("/sign-in", form | {"next": "https://elsewhere.example/"}).url == "/"
     client.post("/sign-out")
     assert client.get("/profiles").status_code == 302
 

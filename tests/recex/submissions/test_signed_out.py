@@ -28,7 +28,7 @@ def test_a_note_is_held_through_signing_in(space, member):
     fields = re.findall(r'<input type="hidden" name="(\w+)" value="([^"]*)">', page.text)
     page = member.post(page.context["action"], {name: html.unescape(value) for name, value in fields}, follow=True)
     assert (page.status_code, saved.profile.saved.get().note) == (200, 'After "dark"')
-    assert member.get("/resume").url == "/profiles"
+    assert member.get("/resume").url == "/"
 
 
 @pytest.mark.parametrize("form", [{"password": "a long password"}, {"email": "x" * 60_000}])
