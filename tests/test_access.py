@@ -29,6 +29,8 @@ from recex.imports.uploads.services import store
 from similarity.clusters.corpus import Corpus
 from similarity.clusters.models import NewsrcUpload
 from similarity.space.store import current_space
+from similarity.web.curation.models import ThemedList
+from similarity.web.embeds.models import Embed, EmbedAccess
 from tests.conftest import signed_in
 from tests.helpers import key, run_jobs
 
@@ -110,7 +112,12 @@ class World:
         AccessFailureLog.objects.create()
         AccessLog.objects.create()
         corpus = Corpus.of_catalogue(current_space())
+        EmbedAccess.objects.create(pk=1, origins="https://www.example.org", while_closed=True)
+        embed = Embed.objects.create(name="Our site")
         return {
+            "embed": embed.pk,
+            "embed_code": embed.code,
+            "themed_list": ThemedList.objects.create(name="Snow").pk,
             "cluster_study": NewsrcUpload.objects.create(name="C", readers=1, groups=1, data=corpus.dump()).pk,
             "member": member.pk,
             "token": member.tokens.get().pk,
