@@ -5,6 +5,7 @@ import gc
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import get_resolver
 
+from recex.jobs.registry import web_starters
 from recex.startup import configure
 
 configure()
@@ -13,3 +14,5 @@ application = WSGIHandler()
 get_resolver().check()
 # What is loaded by now stays for good. Without this, the collector walks all of it in the middle of some request.
 gc.freeze()
+for start in web_starters:
+    start()

@@ -5,9 +5,11 @@ from django.utils import timezone
 
 
 class StoredSpace(models.Model):
-    """One build of the similarity space. It is derived data: any of these can be deleted and built again."""
+    """One build or update of the similarity space. It is derived data: any of these can be deleted and built again."""
 
     token = models.UUIDField(default=uuid.uuid4, unique=True)
+    # For an update, the full build that its arrays are a patch for.
+    base = models.ForeignKey("self", models.CASCADE, null=True, related_name="+")
     # Which arrays it has, and so whether this code can read it; and the settings that shaped them.
     layout = models.CharField(max_length=500)
     recipe = models.JSONField()

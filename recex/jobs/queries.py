@@ -25,9 +25,11 @@ def last_failed(name: str) -> Job | None:
     return Job.objects.filter(name=name, state=Job.State.FAILED).order_by("-finished_at").first()
 
 
+def has_just_failed(name: str) -> bool:
+    last = last_finished(name)
+    return bool(last and last.finished_at and last.error and timezone.now() - last.finished_at <= RETRY_AFTER)
+
+
 def is_due(name: str) -> bool:
     """Whether a watcher may queue this job: none is under way, and a failure is not repeated at once."""
-    if is_pending(name):
-        return False
-    last = last_finished(name)
-    return not (last and last.finished_at and last.error) or timezone.now() - last.finished_at > RETRY_AFTER
+    return not is_pending(name) and not has_just_failed(name)

@@ -10,3 +10,6 @@ watchers: list[Callable[[], object]] = []
 
 # Called by each worker as it starts and then hourly, to delete what is no longer needed.
 pruners: list[Callable[[], object]] = []
+
+# Called once by each web process as it starts, to begin work that no request should wait for.
+web_starters: list[Callable[[], object]] = []

@@ -21,7 +21,8 @@ from recex.jobs.registry import pruners, watchers
 from recex.jobs.services import TASK, run_queued
 
 TICK = 0.2
-THREADS = 2
+# An update of the space should find a thread while an import and a rebuild are running.
+THREADS = 3
 
 logger = logging.getLogger(__name__)
 

@@ -15,12 +15,31 @@ from similarity.engine.arrays import Array, Arrays
 ALIGNMENT = 64
 
 
-def bundles(arrays: Arrays) -> Iterator[tuple[str, Array]]:
-    """One for each first word of the names."""
+def bundle_name(array_name: str) -> str:
+    return array_name.partition(".")[0]
+
+
+def bundles(arrays: Arrays) -> dict[str, Arrays]:
+    """The arrays by the first word of their names."""
     groups: dict[str, Arrays] = defaultdict(dict)
     for name, array in arrays.items():
-        groups[name.partition(".")[0]][name] = array
-    return ((word, _bundle(group)) for word, group in groups.items())
+        groups[bundle_name(name)][name] = array
+    return groups
+
+
+def pieces(arrays: Arrays, size: int) -> Iterator[bytearray]:
+    """The bundle of these arrays, `size` bytes at a time, so that it is never in memory whole."""
+    piece = bytearray()
+    for part in _parts(arrays):
+        while len(part):
+            room = size - len(piece)
+            piece += part[:room]
+            part = part[room:]
+            if len(piece) == size:
+                yield piece
+                piece = bytearray()
+    if piece:
+        yield piece
 
 
 def unbundle(bundle: Array) -> Arrays:
@@ -34,17 +53,15 @@ def unbundle(bundle: Array) -> Arrays:
     }
 
 
-def _bundle(arrays: Arrays) -> Array:
+def _parts(arrays: Arrays) -> Iterator[memoryview]:
     index, size = {}, 0
     for name, array in arrays.items():
         index[name] = array.dtype.str, array.shape, size
         size = _aligned(size + array.nbytes)
     text = json.dumps(index).encode()
-    bundle = np.zeros(_aligned(8 + len(text)) + size, np.uint8)
-    bundle[: 8 + len(text)] = np.frombuffer(len(text).to_bytes(8, "little") + text, np.uint8)
-    for name, view in unbundle(bundle).items():
-        view[...] = arrays[name]
-    return bundle
+    for array in (np.frombuffer(len(text).to_bytes(8, "little") + text, np.uint8), *arrays.values()):
+        yield array.ravel().view(np.uint8).data
+        yield memoryview(bytes(_aligned(array.nbytes) - array.nbytes))
 
 
 def _aligned(size: int) -> int:

@@ -1,86 +1,89 @@
 """The joint space: a truncated SVD of the signals' blocks side by side. Shapes: n films, k dimensions."""
 
-import os
-from collections.abc import Iterable, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
+from typing import NamedTuple
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
+from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array
-from similarity.engine.linear import F32, column_counts, unit
+from similarity.engine.cores import in_parallel, spans
+from similarity.engine.linear import F32, unit
 from similarity.engine.settings import JointSettings
-
-# NumPy and SciPy let go of the interpreter while they multiply. Beyond four threads, memory is the limit.
-THREADS = min(os.cpu_count() or 1, 4)
+from similarity.engine.subspace import Block, Gram, iterate, noise, shifts_from_noise
 
 
-def decompose(
-    blocks: Sequence[csr_array | Array], settings: JointSettings, start: Array | None = None
-) -> tuple[Array, Array]:
+def decompose(blocks: Iterable[Block], settings: JointSettings, start: Array | None = None) -> tuple[Array, Array]:
     """Return the leading left singular vectors (n, k) and values (k,) of the blocks, of which one at least is sparse.
 
     It is a block iteration from `start`, an earlier basis, or from noise. It stops short of convergence, since the last
     directions matter least.
     """
-    sparse = hstack([block for block in blocks if isinstance(block, csr_array)], format="csr", dtype=F32)
-    dense = [block for block in blocks if not isinstance(block, csr_array)]
-    films = sparse.shape[0]
-    k = min(settings.dimensions, films)
-    if not sparse.data.any() and not any(block.any() for block in dense):
-        return np.zeros((films, k), F32), np.zeros(k, F32)
+    gram = Gram(blocks)
+    shape = gram.rows, min(settings.dimensions, gram.rows)
+    if gram.is_zero():
+        return np.zeros(shape, F32), np.zeros(shape[1], F32)
+    basis, shifts = None, [0.0] * settings.warm_steps
+    if start is not None and start.shape == shape:
+        basis = start.astype(F32)
     # A basis with a spent column cannot grow the direction that a new link adds.
-    if start is not None and start.shape == (films, k) and np.einsum("ij,ij->j", start, start).min() > 0.5:
-        basis, steps = start, settings.warm_steps
-    else:
-        basis, steps = np.random.default_rng(0).standard_normal((films, k), dtype=F32), settings.cold_steps
-    gram = _Gram(sparse, dense)
-    with ThreadPoolExecutor(THREADS) as pool:
-        for _ in range(steps):
-            image = np.hstack(list(pool.map(gram.times, np.array_split(basis, THREADS, axis=1))))
-            fourth_powers, rotation = np.linalg.eigh((image.T @ image).astype(np.float64))
-            # Below a millionth of the largest, float32 holds only noise.
-            fourth_powers = np.maximum(fourth_powers, fourth_powers[-1] * 1e-6)
-            basis = image @ (rotation / np.sqrt(fourth_powers)).astype(F32)
-    return basis, (fourth_powers**0.25).astype(F32)
+    if basis is None or np.einsum("ij,ij->j", basis, basis).min() <= 0.5:
+        basis, shifts = noise(*shape), shifts_from_noise(settings.cold_steps)
+    # With as many dimensions as films there is no unwanted direction, and a shift would remove a wanted one.
+    if shape[0] <= 2 * shape[1]:
+        shifts = [0.0] * len(shifts)
+    return basis, np.sqrt(iterate(gram, basis, shifts)).astype(F32)
 
 
-class _Gram:
-    """The blocks side by side, times their own transpose. That (n, n) matrix is never formed."""
+class Frame(NamedTuple):
+    """What turns a row of the basis into a film's vector. With it, a few films can be placed without the others."""
 
-    def __init__(self, sparse: csr_array, dense: Sequence[Array]) -> None:
-        # Most people and words belong to one film only. Such a column adds to the diagonal and to nothing else.
-        is_shared = column_counts(sparse) > 1
-        self._diagonal = (sparse.power(2) @ (~is_shared).astype(F32))[:, None]
-        self._sparse, self._dense = sparse[:, np.flatnonzero(is_shared)], dense
+    # (k,) what each dimension is multiplied by, and what all films share.
+    scales: Array
+    centre: Array
+    # (any, k) the directions that are taken out. Each is as long as the root of the share that is taken.
+    directions: Array
 
-    def times(self, columns: Array) -> Array:
-        columns = np.ascontiguousarray(columns)
-        product = self._sparse @ (self._sparse.T @ columns)
-        product += self._diagonal * columns
-        for block in self._dense:
-            product += block @ (block.T @ columns)
-        return product
+    def place(self, rows: Array) -> Array:
+        """Vectors of length 1. An unknown film gets zeros."""
+        vectors = unit(rows * self.scales)
+        if self.centre.any():
+            vectors = unit(vectors - vectors.any(axis=1)[:, None] * self.centre)
+        for direction in self.directions:
+            vectors = unit(vectors - np.outer(vectors @ direction, direction))
+        return vectors
+
+    def place_all(self, basis: Array) -> Array:
+        """Like `place`, but the vectors overwrite the basis."""
+        in_parallel(lambda span: np.copyto(basis[span], self.place(basis[span])), spans(len(basis)))
+        return basis
 
 
-def film_vectors(basis: Array, values: Array, distractions: Iterable[Array], settings: JointSettings) -> Array:
-    """(n, k) of length 1, less what all films share and the distractions. An unknown film gets zeros."""
-    vectors = unit(basis * values ** F32(settings.power))
-    placed = np.asarray(vectors.any(axis=1), F32)
+def find_frame(basis: Array, values: Array, distractions: Iterable[Array], settings: JointSettings) -> Frame:
+    """The frame that takes out what all films share, and the directions of the (n,) distractions."""
+    films, k = basis.shape
+    frame = Frame(values ** F32(settings.power), np.zeros(k, F32), np.zeros((0, k), F32))
+    placed = np.count_nonzero(np.einsum("ij,ij->i", basis, basis))
     # In a tiny catalogue these directions are mostly chance, so less of them is taken away.
-    sureness = placed.sum() / (placed.sum() + settings.dimensions)
-    vectors = unit(vectors - placed[:, None] * (sureness * placed @ vectors / max(placed.sum(), 1)))
+    sureness = F32(placed / (placed + settings.dimensions))
+    frame = frame._replace(centre=sureness * _weighted_sum(frame, basis, np.ones(films)) / F32(max(placed, 1)))
     for distraction in distractions:
-        direction = unit((distraction - distraction.sum() / max(len(distraction), 1)).astype(F32) @ vectors)
-        vectors = unit(vectors - np.outer(sureness * vectors @ direction, direction))
-    return vectors
+        direction = unit(_weighted_sum(frame, basis, distraction - distraction.sum() / max(films, 1)))
+        frame = frame._replace(directions=np.vstack([frame.directions, np.sqrt(sureness) * direction]))
+    return frame
+
+
+def _weighted_sum(frame: Frame, basis: Array, weights: Array) -> Array:
+    parts = in_parallel(lambda span: weights[span].astype(F32) @ frame.place(basis[span]), spans(len(basis)))
+    return sum(parts, np.zeros(basis.shape[1], F32))
 
 
 def coherence(films_by_term: csr_array, vectors: Array) -> Array:
     """For each row's term, the mean cosine between two of the films that have it. It is 0 for a term of one film."""
     uses = np.diff(films_by_term.indptr)
-    shared = np.flatnonzero(uses > 1)
-    sums = films_by_term[shared].sign() @ vectors
-    means = np.zeros(len(uses), F32)
-    means[shared] = (np.einsum("ij,ij->i", sums, sums) - uses[shared]) / (uses[shared] * (uses[shared] - 1.0))
+    shared, means = np.flatnonzero(uses > 1), np.zeros(len(uses), F32)
+    for span in spans(len(shared)):
+        terms = shared[span]
+        sums = films_by_term[terms].sign() @ vectors
+        means[terms] = (np.einsum("ij,ij->i", sums, sums) - uses[terms]) / (uses[terms] * (uses[terms] - 1.0))
     return means

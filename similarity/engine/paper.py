@@ -10,8 +10,13 @@ from scipy.sparse.linalg import svds
 
 from similarity.engine.arrays import Array
 from similarity.engine.links import Links
+from similarity.engine.subspace import SHIFTS, Gram, iterate, noise
 
 DENSE_UP_TO = 300
+# Lanczos solvers keep hundreds of vectors, which for a million films take gigabytes.
+LANCZOS_UP_TO = 50_000
+# Block iteration carries this many more vectors than are wanted, until no value moves by this share in a round.
+SPARE_VECTORS, SETTLED, MOST_ROUNDS = 14, 1e-4, 12
 # A vector this much shorter than the longest is rounding noise, and its direction means nothing.
 NOISE = 1e-10
 
@@ -30,8 +35,8 @@ class PaperConfig:
             raise ValueError("The link values and k must be positive, and the diagonal must not be negative.")
 
 
-def film_vectors(links: Links, films: int, config: PaperConfig) -> Array:
-    """T_k Σ_k in float64: films × at most k, strongest dimension first. An unlinked film's row is zero.
+def film_vectors(links: Links, films: int, config: PaperConfig, dtype: type = np.float64) -> Array:
+    """T_k Σ_k: films × at most k, strongest dimension first. An unlinked film's row is zero.
 
     A is block diagonal, with one block for each group of connected films, so each block is solved apart. That makes
     the zeros exact, and finds the singular values that equal blocks repeat, which a Lanczos solver would miss.
@@ -57,7 +62,7 @@ def film_vectors(links: Links, films: int, config: PaperConfig) -> Array:
             left, values = _largest_singular(matrix[block][:, block], config.k)
             kept += [(float(value), block, left[:, at]) for at, value in enumerate(values)]
             kept = sorted(kept, key=lambda dimension: -dimension[0])[: config.k]
-    vectors = np.zeros((len(kept), films))
+    vectors = np.zeros((len(kept), films), dtype)
     for vector, (value, block, column) in zip(vectors, kept, strict=True):
         vector[block] = value * column
     return vectors.T
@@ -65,10 +70,10 @@ def film_vectors(links: Links, films: int, config: PaperConfig) -> Array:
 
 def unit_vectors(vectors: Array) -> Array:
     """Rows scaled to length 1, in float32. A row that is zero or mere noise becomes zero: that film has no place."""
-    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+    lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors, dtype=np.float64))
     placed = lengths > NOISE * lengths.max(initial=0)
     scale = np.divide(1, lengths, out=np.zeros_like(lengths), where=placed)
-    return np.ascontiguousarray(vectors * scale[:, None], dtype=np.float32)
+    return np.multiply(vectors, scale[:, None], out=np.empty(vectors.shape, np.float32))
 
 
 def cosines(units: Array, placed: Array, seeds: Array) -> Array:
@@ -85,6 +90,8 @@ def _largest_singular(block: csr_array, k: int) -> tuple[Array, Array]:
     if block.shape[0] <= max(DENSE_UP_TO, 2 * k + 1):
         left, values, _ = np.linalg.svd(block.toarray())
         return left[:, :k], values[:k]
+    if block.shape[0] > max(LANCZOS_UP_TO, 4 * k):
+        return _by_iteration(block, k)
     # PROPACK takes a quarter of ARPACK's time, but on very regular graphs it fails or returns vectors that are not.
     with suppress(np.linalg.LinAlgError):
         left, values, _ = svds(block, k, solver="propack", return_singular_vectors="u", rng=0)
@@ -95,3 +102,14 @@ def _largest_singular(block: csr_array, k: int) -> tuple[Array, Array]:
             return left, values
     left, values, _ = svds(block, k, return_singular_vectors="u", rng=0)
     return left, values
+
+
+def _by_iteration(block: csr_array, k: int) -> tuple[Array, Array]:
+    """Like `_largest_singular`, in float32 and with little more memory than the result takes."""
+    gram, basis = Gram([block]), noise(block.shape[0], k + SPARE_VECTORS)
+    values = iterate(gram, basis, [0, 0])
+    for _ in range(MOST_ROUNDS):
+        before, values = values, iterate(gram, basis, [*SHIFTS[1:], 0], values[0])
+        if np.allclose(values[-k:], before[-k:], rtol=SETTLED, atol=0):
+            break
+    return basis[:, -k:], np.sqrt(values[-k:])

@@ -66,6 +66,8 @@ class Snapshot:
     tag_places: Mapping[str, csr_array] = field(default_factory=dict)
     # None if no sentence model is in use.
     sentences: Sentences | None = None
+    # In an update, the features of the last full build, as "<signal>.<name>". A signal may keep what it fitted then.
+    earlier: Mapping[str, Array] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.keys)
@@ -81,6 +83,8 @@ class Snapshot:
     @property
     def imported_grades(self) -> Grades:
         """The grades without the members'."""
+        if not len(self.members):
+            return self.grades
         is_imported = self.grades.reader <= self.grades.reader.max(initial=-1) - len(self.members)
         return Grades(*(column[is_imported] for column in self.grades))
 

@@ -1,13 +1,15 @@
 """The stored sentence vectors. They are keyed by the model and the text, so only a changed text is encoded again."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import count
 
 import numpy as np
 from django.conf import settings
 
 from recex.console import OnProgress
-from recex.db.reading import raw_rows
+from recex.db.reading import raw_rows, row_pages
 from similarity.engine.snapshot import Sentences, Snapshot
 from similarity.sentences.encoder import Encoder, model_key
 from similarity.sentences.models import SentenceVector
@@ -22,20 +24,25 @@ def with_sentences(snapshot: Snapshot) -> Snapshot:
     """Add the vectors that have been made so far, unless the settings name no model."""
     if not settings.SENTENCE_MODEL:
         return snapshot
-    stored = dict(
-        raw_rows(
-            SentenceVector.objects.filter(model=model_key(settings.SENTENCE_MODEL)).values_list("digest", "vector")
-        )
+    # Films with the same text share a number, and so a row of `stored`. Row 0 is for those without a text.
+    numbers: dict[str, int] = defaultdict(count(1).__next__)
+    text_of_film = np.array([numbers[digest(text)] if text else 0 for text in film_texts(snapshot)], np.int64)
+    stored, has_vector = np.zeros((len(numbers) + 1, 0), STORED_TYPE), np.zeros(len(numbers) + 1, bool)
+    model = model_key(settings.SENTENCE_MODEL)
+    # The model is compared here, or the database would go by its index and sort all vectors for each page.
+    for page in row_pages(SentenceVector.objects.all(), "model", "digest", "vector"):
+        if found := {numbers[key]: vector for _, maker, key, vector in page if maker == model and key in numbers}:
+            vectors = np.frombuffer(b"".join(found.values()), STORED_TYPE).reshape(len(found), -1)
+            if not stored.size:
+                stored = np.zeros((len(stored), vectors.shape[1]), STORED_TYPE)
+            stored[list(found)], has_vector[list(found)] = vectors, True
+    texts, ready = int(np.count_nonzero(text_of_film)), int(np.count_nonzero(has_vector[text_of_film]))
+    return replace(
+        snapshot, sentences=Sentences(stored[text_of_film].astype(np.float32), texts - ready, ready / max(texts, 1))
     )
-    digests = {film: digest(text) for film, text in enumerate(film_texts(snapshot)) if text}
-    found = {film: stored[one] for film, one in digests.items() if one in stored}
-    values = np.frombuffer(b"".join(found.values()), STORED_TYPE)
-    vectors = np.zeros((len(snapshot), len(values) // max(len(found), 1)), np.float32)
-    vectors[list(found)] = values.reshape(len(found), vectors.shape[1])
-    return replace(snapshot, sentences=Sentences(vectors, len(digests) - len(found), len(found) / max(len(digests), 1)))
 
 
-def store_vectors(texts: Sequence[str], progress: OnProgress) -> None:
+def store_vectors(texts: Iterable[str], progress: OnProgress) -> None:
     """Make the store hold a vector for each of these texts and for no other. Raises `ModelUnavailable`."""
     model, wanted = model_key(settings.SENTENCE_MODEL), {digest(text): text for text in texts if text}
     stored = dict(raw_rows(SentenceVector.objects.filter(model=model).values_list("digest", "pk")))

@@ -1,8 +1,9 @@
 """The text from which a film's sentence vector is made."""
 
+from collections.abc import Iterator
 from hashlib import blake2b
-from itertools import pairwise
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.snapshot import Snapshot, Tags
@@ -11,28 +12,32 @@ from similarity.engine.snapshot import Snapshot, Tags
 MOST_KEYWORDS = 25
 
 
-def film_texts(snapshot: Snapshot) -> list[str]:
+def film_texts(snapshot: Snapshot) -> Iterator[str]:
     """For each film its genres, countries, keywords and plot. Together they tell more than the plot alone.
 
     A film with neither a plot nor keywords gets no text, since it would look the same as all others of its genre.
     """
-    genres, countries = (map(sorted, _names(tags)) for tags in (snapshot.genres, snapshot.countries))
-    keywords = _names(snapshot.tags["keywords"], snapshot.tag_places.get("keywords"))
-    texts = []
-    for *lists, plot in zip(genres, countries, keywords, snapshot.plots, strict=True):
-        is_described = plot or lists[-1]
-        sentences = [", ".join(names[:MOST_KEYWORDS]) for names in lists] + [plot]
-        texts.append(". ".join(filter(None, sentences)) if is_described else "")
-    return texts
+    genres, countries = (_listed(tags, _alphabetical(tags)) for tags in (snapshot.genres, snapshot.countries))
+    keywords = _listed(snapshot.tags["keywords"], snapshot.tag_places.get("keywords", snapshot.tags["keywords"].films))
+    for sentences in zip(genres, countries, keywords, snapshot.plots, strict=True):
+        yield ". ".join(filter(None, sentences)) if sentences[2] or sentences[3] else ""
 
 
 def digest(text: str) -> str:
     return blake2b(text.encode(), digest_size=16).hexdigest()
 
 
-def _names(tags: Tags, places: csr_array | None = None) -> list[list[str]]:
-    """Each film's names, in the order of `places` if that is given."""
-    entries = (tags.films if places is None else places).tocoo()
+def _alphabetical(tags: Tags) -> csr_array:
+    """Like `Tags.films`, with each name's place in the alphabet."""
+    places = np.argsort(sorted(range(len(tags.names)), key=tags.names.__getitem__))
+    return csr_array((places[tags.films.indices], tags.films.indices, tags.films.indptr), tags.films.shape)
+
+
+def _listed(tags: Tags, places: csr_array) -> Iterator[str]:
+    """Each film's first names, in the order of `places`, with commas between them."""
+    entries = places.tocoo()
     in_order = entries.col[(entries.row * (entries.data.max(initial=0) + 1.0) + entries.data).argsort(kind="stable")]
-    names = [tags.names[column] for column in in_order.tolist()]
-    return [names[start:end] for start, end in pairwise(tags.films.indptr.tolist())]
+    names = np.array(tags.names, object)[in_order].tolist()
+    starts = tags.films.indptr[:-1]
+    ends = np.minimum(tags.films.indptr[1:], starts + MOST_KEYWORDS)
+    return (", ".join(names[start:end]) for start, end in zip(starts.tolist(), ends.tolist(), strict=True))

@@ -1,19 +1,32 @@
 """From a snapshot to the arrays of a space, in two stages. Only the second depends on the links."""
 
-from collections.abc import Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from similarity.engine import joint, paper
-from similarity.engine.arrays import Arrays, pack_sparse, pack_strings, prefixed, section
+from similarity.engine.arrays import Array, Arrays, pack_sparse, pack_strings, prefixed, section
+from similarity.engine.cores import MANY_FILMS, THREADS
 from similarity.engine.links import LinkGraph, Links
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import Signal
 from similarity.engine.snapshot import Snapshot
+from similarity.engine.subspace import Block
+from similarity.signals.links.signal import Links as LinksSignal
 from similarity.signals.registry import installed
 from similarity.space.series import find_series, find_stories
 from similarity.space.space import KEPT, built_settings, built_signals
+
+Features = dict[type[Signal], Arrays]
+# Takes arrays that are finished while the build goes on. No later array's name starts with the same word as theirs.
+OnFinished = Callable[[Arrays], None]
+
+
+def _ignore(arrays: Arrays) -> None:
+    """For a build that is not stored."""
 
 
 def build_arrays(
@@ -21,9 +34,40 @@ def build_arrays(
     paper_config: paper.PaperConfig,
     settings: ModelSettings | None = None,
     signals: Iterable[type[Signal]] | None = None,
+    on_finished: OnFinished = _ignore,
 ) -> Arrays:
     """A cold build. It uses the default settings and the installed signals unless it is given others."""
     settings, chosen = settings or ModelSettings(), list(installed().values() if signals is None else signals)
+    films, links = len(snapshot), snapshot.links
+    # The SVD waits only for the signals that have a say in it, and the rest of the first stage runs beside it.
+    early = [signal for signal in chosen if _shapes_the_joint_space(signal)]
+    features = read_features(snapshot, early, settings)
+    first_stage = partial(kept_arrays, snapshot, chosen, settings, features)
+    del snapshot
+    if films > MANY_FILMS:
+        # Instead the snapshot is freed before the SVD needs its memory.
+        first_stage = partial(dict, first_stage())
+    return _second_stage(first_stage, features, links, films, paper_config, settings, None, on_finished)
+
+
+def relink(before: Arrays, links: Links, paper_config: paper.PaperConfig, on_finished: OnFinished = _ignore) -> Arrays:
+    """The second stage, on the first stage of the space `before`. The SVD starts from that space's basis."""
+    kept, films = prefixed(KEPT, section(KEPT, before)), len(before["basis"])
+    features, settings = built_features(before), built_settings(before)
+    return _second_stage(kept.copy, features, links, films, paper_config, settings, before["basis"], on_finished)
+
+
+def read_features(snapshot: Snapshot, signals: list[type[Signal]], settings: ModelSettings) -> Features:
+    with _pool(len(snapshot)) as pool:
+        return dict(zip(signals, pool.map(lambda signal: signal.features(snapshot, settings), signals), strict=True))
+
+
+def built_features(arrays: Arrays) -> Features:
+    return {signal: section(f"{KEPT}signal.{signal.name}.", arrays) for signal in built_signals(arrays)}
+
+
+def kept_arrays(snapshot: Snapshot, signals: list[type[Signal]], settings: ModelSettings, ready: Features) -> Arrays:
+    """The first stage. `ready` has the features that need not be worked out again."""
     series = find_series(snapshot)
     kept = {
         "keys": snapshot.keys,
@@ -32,39 +76,112 @@ def build_arrays(
         **prefixed("numbers.", {"year": snapshot.years, **snapshot.numbers}),
         **pack_strings("ids", snapshot.public_ids),
         **pack_strings("titles", snapshot.titles),
-        **pack_strings("signals", (signal.name for signal in chosen)),
+        **pack_strings("signals", (signal.name for signal in signals)),
         **pack_strings("settings", [settings.changes()]),
     }
     for name, tags in snapshot.tags.items():
         kept |= pack_sparse(f"tags.{name}", tags.films.T.tocsr()) | pack_strings(f"tags.{name}.names", tags.names)
-    for signal in chosen:
-        kept |= prefixed(f"signal.{signal.name}.", signal.features(snapshot, settings))
-    return relink(prefixed(KEPT, kept), snapshot.links, paper_config)
+    for signal in signals:
+        own = ready[signal] if signal in ready else signal.features(snapshot, settings)
+        kept |= prefixed(f"signal.{signal.name}.", own)
+    return prefixed(KEPT, kept)
 
 
-def relink(before: Arrays, links: Links, paper_config: paper.PaperConfig) -> Arrays:
-    """The second stage, on the first stage of `before`. If that is a whole space, the SVD starts from its basis."""
-    kept, settings = section(KEPT, before), built_settings(before)
-    films = len(kept["keys"])
-    features = {signal: section(f"signal.{signal.name}.", kept) for signal in built_signals(before)}
-    graph = _with_agreement(links.graph(films), features, settings)
-    blocks = [block for signal, own in features.items() for block in signal.blocks(own, graph, settings)]
-    start = before["basis"].astype(np.float32) if "basis" in before else None
-    basis, values = joint.decompose(blocks, settings.joint, start)
-    distractions = [one for signal, own in features.items() for one in signal.distractions(own)]
-    vectors = joint.film_vectors(basis, values, distractions, settings.joint)
-    arrays = prefixed(KEPT, kept) | pack_sparse("links", links.by_strength(films))
-    arrays |= {"vectors": vectors, "basis": basis.astype(np.float16)}
-    with ThreadPoolExecutor(joint.THREADS) as pool:
-        paper_vectors = pool.submit(paper.film_vectors, links, films, paper_config)
-        built = {signal: pool.submit(signal.build, own, graph, vectors, settings) for signal, own in features.items()}
-    arrays["paper.units"] = paper.unit_vectors(paper_vectors.result())
-    for signal, future in built.items():
-        arrays |= prefixed(f"signal.{signal.name}.", future.result())
-    return arrays
-
-
-def _with_agreement(graph: LinkGraph, features: dict[type[Signal], Arrays], settings: ModelSettings) -> LinkGraph:
-    films, others = graph.every.nonzero()
+def agreement(features: Features, films: Array, others: Array, settings: ModelSettings) -> Array:
+    """How far each film agrees in content with the other film at its index."""
     parts = (signal.agreement(own, films, others, settings) for signal, own in features.items())
-    return graph._replace(agreement=np.asarray(sum(parts, np.zeros(len(films), np.float32))))
+    return np.asarray(sum(parts, np.zeros(len(films), np.float32)), np.float32)
+
+
+def judged_graph(links: Links, films: int, features: Features, settings: ModelSettings) -> LinkGraph:
+    graph = links.graph(films)
+    return graph._replace(agreement=agreement(features, *graph.every.nonzero(), settings))
+
+
+def link_block(features: Features, graph: LinkGraph, settings: ModelSettings) -> csr_array:
+    """The one block of the joint space that depends on the links."""
+    if LinksSignal not in features:
+        return csr_array(graph.every.shape, dtype=np.float32)
+    (block,) = LinksSignal.blocks(features[LinksSignal], graph, settings)
+    return block
+
+
+def all_blocks(features: Features, graph: LinkGraph, linked: csr_array, settings: ModelSettings) -> Iterator[Block]:
+    """`linked` is the `link_block`."""
+    yield linked
+    for signal, own in features.items():
+        if signal is not LinksSignal:
+            yield from signal.blocks(own, graph, settings)
+
+
+def pack_link_state(graph: LinkGraph, linked: csr_array) -> Arrays:
+    """What the basis was made from, for an update to compare the links with."""
+    agreements = csr_array((np.asarray(graph.agreement), graph.every.indices, graph.every.indptr), graph.every.shape)
+    # An update of the links lists the films that it has moved away from the basis.
+    moved = {"joint.moved": np.zeros(0, np.int64)}
+    return pack_sparse("joint.links", linked) | pack_sparse("joint.agreement", agreements) | moved
+
+
+def signal_arrays(features: Features, graph: LinkGraph, vectors: Array, settings: ModelSettings) -> Arrays:
+    def build(signal: type[Signal]) -> Arrays:
+        return prefixed(f"signal.{signal.name}.", signal.build(features[signal], graph, vectors, settings))
+
+    with _pool(len(vectors)) as pool:
+        return {name: array for own in pool.map(build, features) for name, array in own.items()}
+
+
+def _second_stage(
+    first_stage: Callable[[], Arrays],
+    early: Features,
+    links: Links,
+    films: int,
+    paper_config: paper.PaperConfig,
+    settings: ModelSettings,
+    start: Array | None,
+    on_finished: OnFinished,
+) -> Arrays:
+    """This thread does the work that needs the interpreter or the database, while others multiply."""
+    arrays: Arrays = {}
+
+    def finish(more: Arrays) -> None:
+        arrays.update(more)
+        on_finished(more)
+
+    with _pool(films) as pool:
+        by_paper = pool.submit(_paper_arrays, links, films, paper_config)
+        placing: Future[tuple[LinkGraph, Arrays]] = pool.submit(_place, early, links, films, settings, start)
+        finish(first_stage() | pack_sparse("links", links.by_strength(films)))
+        finish(by_paper.result())
+        graph, placed = placing.result()
+        built = pool.submit(signal_arrays, built_features(arrays), graph, placed["vectors"], settings)
+        finish(placed)
+        return arrays | built.result()
+
+
+def _place(
+    features: Features, links: Links, films: int, settings: ModelSettings, start: Array | None
+) -> tuple[LinkGraph, Arrays]:
+    graph = judged_graph(links, films, features, settings)
+    linked = link_block(features, graph, settings)
+    basis, values = joint.decompose(all_blocks(features, graph, linked, settings), settings.joint, start)
+    distractions = [one for signal, own in features.items() for one in signal.distractions(own)]
+    frame = joint.find_frame(basis, values, distractions, settings.joint)
+    arrays = pack_link_state(graph, linked) | prefixed("joint.frame.", frame._asdict()) | {"joint.values": values}
+    arrays["basis"] = basis.astype(np.float16)
+    arrays["vectors"] = frame.place_all(basis)
+    return graph, arrays
+
+
+def _paper_arrays(links: Links, films: int, config: paper.PaperConfig) -> Arrays:
+    return {"paper.units": paper.unit_vectors(paper.film_vectors(links, films, config, np.float32))}
+
+
+def _shapes_the_joint_space(signal: type[Signal]) -> bool:
+    """Whether it has its own version of any of the methods that the SVD calls."""
+    own = {name for kind in signal.__mro__ if kind is not Signal for name in vars(kind)}
+    return bool(own & {"blocks", "agreement", "distractions"})
+
+
+def _pool(films: int) -> ThreadPoolExecutor:
+    """With many films, tasks take turns, so that their needs for memory do not add up."""
+    return ThreadPoolExecutor(1 if films > MANY_FILMS else THREADS)

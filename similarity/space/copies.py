@@ -6,14 +6,15 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import BinaryIO, NamedTuple
 from uuid import UUID
 
 import numpy as np
 from django.conf import settings
 from filelock import FileLock, Timeout
 
-from similarity.engine.arrays import Array, Arrays
+from recex.db.reading import reading
+from similarity.engine.arrays import Arrays
 from similarity.engine.bundles import unbundle
 from similarity.models import StoredSpace
 
@@ -42,9 +43,27 @@ class Copy(NamedTuple):
         except OSError:
             return False
 
+    def is_intact(self) -> bool:
+        """Like `is_untouched`, but a file may have been deleted, which does a mapping no harm."""
+        for path, stamp in self.stamps.items():
+            with suppress(FileNotFoundError):
+                if _stamp(path) != stamp:
+                    return False
+        return True
 
-def checksum(bundle: Array) -> int:
-    return zlib.crc32(bundle.data)
+    def private_arrays(self) -> Arrays:
+        """The arrays mapped again, such that what is written to them stays in this mapping."""
+        try:
+            return {
+                name: array for path in self.stamps for name, array in unbundle(np.memmap(path, np.uint8, "c")).items()
+            }
+        except OSError:
+            # The copy has just been pruned, and its first mapping is all that is left of it.
+            return {name: array.copy() for name, array in self.arrays.items()}
+
+
+def checksum(data: bytearray | memoryview, so_far: int = 0) -> int:
+    return zlib.crc32(data, so_far)
 
 
 def open_copy(stored: StoredSpace) -> Copy:
@@ -58,15 +77,22 @@ def open_copy(stored: StoredSpace) -> Copy:
             bundle = np.memmap(path, np.uint8, "r")
         except (OSError, ValueError) as error:
             raise Damaged(stored.token) from error
-        if checksum(bundle) != expected:
+        if checksum(bundle.data) != expected:
             raise Damaged(stored.token)
         arrays |= unbundle(bundle)
     return Copy(stored.token, arrays, stamps)
 
 
 def locked() -> FileLock:
-    """Whoever makes, opens or prunes a copy holds this."""
+    """Whoever fetches or prunes a copy holds this."""
     return FileLock(settings.HOME / "locks" / "spaces", poll_interval=0.01)
+
+
+def new_file(token: UUID, name: str) -> BinaryIO:
+    """Open a file of a space that is being built. Its row in the database keeps it from being pruned."""
+    _folder().mkdir(mode=0o700, exist_ok=True)
+    (_folder() / token.hex).mkdir(exist_ok=True)
+    return (_folder() / token.hex / name).open("wb")
 
 
 @contextmanager
@@ -83,8 +109,12 @@ def new_copy(token: UUID) -> Iterator[Path]:
 
 def prune() -> None:
     """Delete the copies of spaces that are gone. A process keeps the files that it has mapped."""
+    if reading.get():
+        return  # A consistent read would not see the newest spaces.
+    # The folders are listed first, so that one which a build makes meanwhile is not taken for an old one.
+    folders = list(_folder().glob("*"))
     wanted = {token.hex for token in StoredSpace.objects.values_list("token", flat=True)}
-    for old in _folder().glob("*"):
+    for old in folders:
         if old.name not in wanted:
             shutil.rmtree(old, ignore_errors=True)
 

@@ -28,7 +28,7 @@ def make_vectors(progress: OnProgress) -> None:
     """Raises `ModelUnavailable`."""
     if settings.SENTENCE_MODEL:
         with consistent_read():
-            snapshot = read_snapshot()
+            snapshot = read_snapshot(with_grades=False)
         store_vectors(film_texts(snapshot), progress)
 
 

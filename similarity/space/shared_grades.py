@@ -13,10 +13,10 @@ import numpy as np
 from django.db.models import Count, Max, QuerySet, Sum
 from django.utils.crypto import salted_hmac
 
+from recex.db.reading import read_numbers
 from similarity.engine.arrays import Array
 from similarity.engine.reader_grades import FLOOR
 from similarity.engine.snapshot import Grades, Snapshot
-from similarity.space.snapshot import read_numbers
 
 
 class Source(NamedTuple):
@@ -58,7 +58,8 @@ class Shared(NamedTuple):
             return snapshot
         members, reader = np.unique(self.account, return_inverse=True)
         own = reader + snapshot.grades.reader.max(initial=-1) + 1, np.searchsorted(snapshot.keys, self.film), self.value
-        grades = Grades(*map(np.concatenate, zip(snapshot.grades, own, strict=True)))
+        columns = zip(snapshot.grades, own, strict=True)
+        grades = Grades(*(np.concatenate([imported, added], dtype=imported.dtype) for imported, added in columns))
         return replace(snapshot, grades=grades, members=members)
 
 

@@ -1,27 +1,31 @@
 """Reading the catalogue into arrays. Call these inside one `consistent_read`."""
 
 from collections.abc import Sequence
-from itertools import chain
+from typing import Any, NamedTuple
 
 import numpy as np
-from django.db.models import QuerySet
+from django.db.models import Case, F, QuerySet, When
 from scipy.sparse import csr_array
 
 from recex.catalog.attributes import NAME_LISTS, SINGLE_VALUED, YEAR
 from recex.catalog.attributes.kinds import NameList, Number
 from recex.catalog.models import Credit, Film, Grade, Link, LinkEdit, Person, Role
-from recex.db.reading import raw_rows
+from recex.db.reading import number_pages, read_numbers, row_pages
 from similarity.engine.arrays import Array
 from similarity.engine.links import Links
 from similarity.engine.snapshot import Credits, Grades, Snapshot, Tags
 
-PAGE = 500_000
+
+class _People(NamedTuple):
+    keys: Array
+    # Arrays of objects, from which a role's people can be picked at once.
+    names: Array
+    public_ids: Array
 
 
-def read_snapshot() -> Snapshot:
-    columns = ["pk", "public_id", "title", "year", "plot", *(one.name for one in SINGLE_VALUED)]
-    rows = raw_rows(Film.objects.order_by("pk").values_list(*columns))
-    pks, public_ids, titles, years, plots, *values = zip(*rows, strict=True) if rows else ((),) * len(columns)
+def read_snapshot(*, with_grades: bool = True) -> Snapshot:
+    columns = ["public_id", "title", "year", "plot", *(one.name for one in SINGLE_VALUED)]
+    pks, public_ids, titles, years, plots, *values = _read_columns(Film.objects.all(), *columns)
     keys = np.array(pks, np.int64)
     numbers, tags, tag_places = {}, {}, {}
     for attribute, column in zip(SINGLE_VALUED, values, strict=True):
@@ -33,8 +37,6 @@ def read_snapshot() -> Snapshot:
         tags[name_list.name], places = _name_list(keys, name_list)
         if name_list.ordered:
             tag_places[name_list.name] = places
-    reader, film, value = read_numbers(Grade.objects.all(), "reader_id", "film_id", "value")
-    names = {row[0]: row for row in raw_rows(Person.objects.values_list("pk", "name", "public_id"))}
     return Snapshot(
         keys=keys,
         public_ids=public_ids,
@@ -44,30 +46,69 @@ def read_snapshot() -> Snapshot:
         numbers=numbers,
         tags=tags,
         tag_places=tag_places,
-        credits={role: _credits(keys, role, names) for role in Role.values},
-        grades=Grades(np.unique(reader, return_inverse=True)[1], np.searchsorted(keys, film), value),
+        credits=_read_credits(keys),
+        grades=_read_grades(keys) if with_grades else _no_grades(),
         links=read_links(keys),
     )
 
 
 def read_links(keys: Array) -> Links:
-    rows = raw_rows(Link.objects.order_by("pk").values_list("source_id", "target_id", "kind", "weight", "starter"))
-    source, target, kinds, weight, starter = zip(*rows, strict=True) if rows else ((),) * 5
-    close = np.fromiter(map(Link.Kind.CLOSE.value.__eq__, kinds), bool)
-    edited = set(raw_rows(LinkEdit.objects.exclude(kind="").values_list("source_id", "target_id")))
-    by_starter = np.array(starter, bool)
-    chosen = by_starter | np.fromiter(map(edited.__contains__, zip(source, target, strict=True)), bool)
-    sources, targets = np.searchsorted(keys, source), np.searchsorted(keys, target)
-    return Links(sources, targets, close, np.array(weight, float), chosen, by_starter)
+    """The links among the films that have these keys."""
+    # The flags travel as one number, since each column adds to the time.
+    flags = Case(When(kind=Link.Kind.CLOSE, then=1), default=0) + Case(When(starter=True, then=2), default=0)
+    columns = read_numbers(Link.objects.all(), "pk", "source_id", "target_id", flags)
+    pks, source, target, flag = columns[:, np.argsort(columns[0], kind="stable")]
+    weighted, weights = _read_columns(Link.objects.filter(weight__isnull=False), "weight")
+    weight = np.full(len(pks), np.nan)
+    weight[np.searchsorted(pks, weighted)] = weights
+    sources, targets = _positions(keys, source), _positions(keys, target)
+    edits = read_numbers(LinkEdit.objects.exclude(kind=""), "source_id", "target_id")
+    edited_sources, edited_targets = (_positions(keys, ends) for ends in edits)
+    width = len(keys) + 1
+    edited = np.isin(sources * width + targets, edited_sources * width + edited_targets)
+    by_starter = flag & 2 > 0
+    links = Links(sources, targets, flag & 1 > 0, weight, by_starter | edited, by_starter)
+    return links.among((sources >= 0) & (targets >= 0))
 
 
-def read_numbers(rows: QuerySet, *columns: str) -> Array:
-    """(columns, rows) in the order of storing. Only a page at a time exists as Python objects."""
-    pages, last = [np.zeros((0, len(columns) + 1), np.int64)], 0
-    while page := raw_rows(rows.filter(pk__gt=last).order_by("pk").values_list("pk", *columns)[:PAGE]):
-        pages.append(np.fromiter(chain.from_iterable(page), np.int64).reshape(len(page), -1))
-        last = page[-1][0]
-    return np.concatenate(pages).T[1:]
+def _read_columns(rows: QuerySet, *names: str) -> list[list[Any]]:
+    """The keys in rising order, and then each of the named columns."""
+    columns: list[list[Any]] = [[] for _ in range(len(names) + 1)]
+    for page in row_pages(rows, *names):
+        for column, values in zip(columns, zip(*page, strict=True), strict=True):
+            column.extend(values)
+    return columns
+
+
+def _positions(keys: Array, wanted: Array) -> Array:
+    """Where each wanted key stands in the sorted `keys`, or -1."""
+    if not len(keys):
+        return np.full(len(wanted), -1)
+    # A table is many times faster than a search, but its size follows the range of the keys.
+    if keys[-1] - keys[0] > 8 * (len(keys) + len(wanted)):
+        found = np.searchsorted(keys[:-1], wanted)
+        return np.where(keys[found] == wanted, found, -1)
+    table = np.full(keys[-1] - keys[0] + 3, -1)
+    table[keys - keys[0] + 1] = np.arange(len(keys))
+    return table.take(wanted - keys[0] + 1, mode="clip")
+
+
+def _no_grades() -> Grades:
+    return Grades(np.zeros(0, np.int32), np.zeros(0, np.int32), np.zeros(0, np.int8))
+
+
+def _read_grades(keys: Array) -> Grades:
+    """There may be tens of millions, so each page is narrowed as it arrives."""
+    pages, readers = [_no_grades()], [np.zeros(0, np.int64)]
+    for reader, film_and_value in number_pages(Grade.objects.all(), "reader_id", F("film_id") * 3 + F("value") + 1):
+        film, value = np.divmod(film_and_value, 3)
+        readers.append(np.unique(reader))
+        among_these = _positions(readers[-1], reader).astype(np.int32)
+        pages.append(Grades(among_these, _positions(keys, film).astype(np.int32), (value - 1).astype(np.int8)))
+    everyone = np.unique(np.concatenate(readers))
+    for page, own in zip(pages, readers, strict=True):
+        page.reader[:] = np.searchsorted(everyone, own)[page.reader]
+    return Grades(*map(np.concatenate, zip(*pages, strict=True)))
 
 
 def _numbers(attribute: Number, values: Sequence[float | None]) -> Array:
@@ -85,24 +126,33 @@ def _labels(values: Sequence[str]) -> Tags:
 
 def _name_list(keys: Array, attribute: NameList) -> tuple[Tags, csr_array]:
     """Return the tags, and each name's place in its film's list, counted from 1."""
-    names = dict(attribute.model._default_manager.order_by("pk").values_list("pk", "name"))
-    film, tag = read_numbers(attribute.through._default_manager.all(), "film_id", attribute.column)
-    by_film = np.argsort(film, kind="stable")
-    film, tag = film[by_film], tag[by_film]
-    place = np.arange(len(film)) - np.searchsorted(film, film) + 1
-    cells = np.searchsorted(keys, film), np.searchsorted(list(names), tag)
-    places = csr_array((place.astype(np.float32), cells), (len(keys), len(names)))
-    return Tags(places.sign(), list(names.values())), places
+    name_keys, names = _read_columns(attribute.model._default_manager.all(), "name")
+    stored, film, tag = read_numbers(attribute.through._default_manager.all(), "pk", "film_id", attribute.column)
+    by_film = np.lexsort((stored, film))
+    film, tag = _positions(keys, film[by_film]), _positions(np.array(name_keys, np.int64), tag[by_film])
+    places = csr_array((_places(film).astype(np.float32) + 1, (film, tag)), (len(keys), len(names)))
+    return Tags(places.sign(), names), places
 
 
-def _credits(keys: Array, role: str, names: dict[int, tuple[int, str, str]]) -> Credits:
-    film, person, billing = read_numbers(Credit.objects.filter(role=role), "film_id", "person_id", "billing")
-    # Editors may number the bill 10, 20, 30: only the order counts.
-    by_bill = np.lexsort((billing, film))
-    film, person = film[by_bill], person[by_bill]
-    order = np.arange(len(film)) - np.searchsorted(film, film)
-    people, which = np.unique(person, return_inverse=True)
-    rows = [names[key] for key in people.tolist()]
-    return Credits(
-        np.searchsorted(keys, film), which, order, people, [row[1] for row in rows], [row[2] for row in rows]
+def _read_credits(keys: Array) -> dict[str, Credits]:
+    person_keys, names, public_ids = _read_columns(Person.objects.all(), "name", "public_id")
+    people = _People(np.array(person_keys, np.int64), np.array(names, object), np.array(public_ids, object))
+    return {role: _credits(keys, role, people) for role in Role.values}
+
+
+def _credits(keys: Array, role: str, people: _People) -> Credits:
+    stored, film, person, billing = read_numbers(
+        Credit.objects.filter(role=role), "pk", "film_id", "person_id", "billing"
     )
+    # Editors may number the bill 10, 20, 30: only the order counts.
+    by_bill = np.lexsort((stored, billing, film))
+    film, person = _positions(keys, film[by_bill]), _positions(people.keys, person[by_bill])
+    in_role = np.flatnonzero(np.bincount(person))
+    names, public_ids = people.names[in_role].tolist(), people.public_ids[in_role].tolist()
+    return Credits(film, _positions(in_role, person), _places(film), people.keys[in_role], names, public_ids)
+
+
+def _places(film: Array) -> Array:
+    """For entries that are sorted by film, each one's place among its film's, counted from 0."""
+    counts = np.bincount(film)
+    return np.arange(len(film)) - (counts.cumsum() - counts)[film]

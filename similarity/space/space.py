@@ -16,10 +16,11 @@ from similarity.engine.reader_grades import ReaderGrades
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import Signal
 from similarity.signals.registry import installed
+from similarity.space.indexes import Indexes
 from similarity.space.series import instalments
 
 # Raise it whenever the arrays' names or meanings change: older spaces are then ignored and rebuilt.
-LAYOUT_VERSION = 8
+LAYOUT_VERSION = 9
 # Declaring another attribute has the same effect, since older spaces lack its arrays.
 LAYOUT = f"{LAYOUT_VERSION}-{zlib.crc32(' '.join(one.name for one in ATTRIBUTES).encode()):08x}"
 # The names of the arrays that do not depend on the links start with this. A rebuild after a link edit keeps those.
@@ -78,8 +79,9 @@ def built_signals(arrays: Arrays) -> list[type[Signal]]:
 
 
 class Space:
-    def __init__(self, arrays: Arrays) -> None:
+    def __init__(self, arrays: Arrays, indexes: "Indexes[Space] | None" = None) -> None:
         self.arrays = arrays
+        self.indexes = indexes or Indexes[Space]()
         kept = section(KEPT, arrays)
         self.keys = kept["keys"]
         # A story is a run of films within a series that should be seen in order. Both are -1 for a film in none.
@@ -139,11 +141,15 @@ class Space:
         """(n,) True for the films that the method `paper` can score. A film without links has no vector there."""
         return np.asarray(self.arrays["paper.units"].any(axis=1))
 
-    @cached_property
+    @property
     def instalments(self) -> dict[int, list[int]]:
         """The films of each story, in the order of release."""
-        return instalments(self.stories, self.years, self.titles)
+        return self.indexes.get(_instalments, self)
 
     def positions(self, keys: Iterable[int]) -> Array:
         """Where films are, in the order given. One that is newer than the space is left out."""
         return locate(self.keys, keys)
+
+
+def _instalments(space: Space) -> dict[int, list[int]]:
+    return instalments(space.stories, space.years, space.titles)

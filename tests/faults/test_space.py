@@ -49,7 +49,7 @@ def test_two_rebuilds_race_and_the_older_finishes_last(site):
     # Without the job's lock, which would make them take turns.
     older = Held(
         site,
-        "similarity.space.rebuild.publish",
+        "similarity.space.rebuild.build_arrays",
         code="from similarity.space.rebuild import rebuild; rebuild(cold=True)",
     )
     older.arrive()

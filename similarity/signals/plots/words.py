@@ -8,12 +8,13 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import chain, count
+from itertools import chain, count, islice
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, Arrays, Strings, pack_sparse, pack_strings, unpack_sparse
+from similarity.engine.cores import spans
 from similarity.engine.joint import coherence
 from similarity.engine.linear import F32, TINY, has_row, mix_rows, row, row_counts, tf_idf
 from similarity.engine.settings import PlotSettings
@@ -31,7 +32,12 @@ STOP_WORDS = frozenset(
         until very was way were what when where which while who whom whose why will with without would yet""",
     )
 )
-BREAKS = str.maketrans(dict.fromkeys(string.punctuation + string.digits + "‘’“”«»–—…", " "))
+BREAKS = string.punctuation + string.digits
+LOWER_CASE_AND_BREAKS = bytes.maketrans(
+    (string.ascii_uppercase + BREAKS).encode(), (string.ascii_lowercase + " " * len(BREAKS)).encode()
+)
+OTHER_BREAKS = re.compile("[‘’“”«»–—…\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
+PLOTS_AT_ONCE = 2000
 # In a tiny catalogue every term has a large share, so none with this few uses is a stop word.
 NEVER_COMMON = 5
 # A reason quotes only terms that count at least this much.
@@ -40,27 +46,59 @@ WORTH_QUOTING = 0.8
 
 def index_words(plots: Sequence[str], settings: PlotSettings) -> Arrays:
     """`terms` is films × terms. For each of its entries, `spelt` says which of `words` the plot has there."""
-    words: dict[str, int] = defaultdict(count().__next__)
-    numbered = [list(map(words.__getitem__, plot.lower().translate(BREAKS).split())) for plot in plots]
-    stems: dict[str, int] = defaultdict(count().__next__)
-    term_of_word = np.array(
-        [stems[word[: settings.stem]] if len(word) > 2 and word not in STOP_WORDS else -1 for word in words], np.int64
-    )
-    # Parallel arrays, with one element for each word of each plot.
-    word = np.fromiter(chain.from_iterable(numbered), np.int32)
-    film, term = np.repeat(np.arange(len(plots)), list(map(len, numbered))), term_of_word[word]
-    kept = np.flatnonzero(term >= 0)
-    kept = kept[np.unique(film[kept] * len(stems) + term[kept], return_index=True)[1]]
-    is_rare = np.bincount(term[kept]) <= max(settings.common * sum(map(bool, plots)), NEVER_COMMON)
-    kept = kept[is_rare[term[kept]]]
-    starts = np.searchsorted(film[kept], np.arange(len(plots) + 1))
-    terms = tf_idf(csr_array((np.ones(len(kept), F32), term[kept], starts), shape=(len(plots), len(stems))))
+    vocabulary = _Vocabulary(settings.stem)
+    batches = [vocabulary.read(plots[span]) for span in spans(len(plots), PLOTS_AT_ONCE) or [slice(0)]]
+    word, lengths = map(np.concatenate, zip(*batches, strict=True))
+    del batches
+    term = vocabulary.term_of_word[word]
+    is_rare = np.bincount(term) <= max(settings.common * sum(map(bool, plots)), NEVER_COMMON)
+    kept = is_rare[term]
+    kept_before = np.zeros(len(kept) + 1, np.int32)
+    np.cumsum(kept, out=kept_before[1:])
+    starts = kept_before[np.append(0, lengths.cumsum())]
+    terms = tf_idf(csr_array((np.ones(starts[-1], F32), term[kept], starts), (len(plots), len(vocabulary.stems))))
     return {
         **pack_sparse("terms", terms),
         **pack_sparse("films", terms.T.tocsr()),
-        **pack_strings("words", words),
+        **pack_strings("words", map(bytes.decode, vocabulary.words)),
         "spelt": word[kept],
     }
+
+
+class _Vocabulary:
+    """Numbers the words, and the stems that are their terms, as they first appear."""
+
+    def __init__(self, stem: int) -> None:
+        self._stem = stem
+        self.words: dict[bytes, int] = defaultdict(count().__next__)
+        self.stems: dict[str, int] = defaultdict(count().__next__)
+        # -1 for a word that does not count.
+        self.term_of_word = np.zeros(0, np.int32)
+
+    def read(self, plots: Sequence[str]) -> tuple[Array, Array]:
+        """Return each plot's first word for each of its terms, plot after plot, and how many each plot has."""
+        split = list(map(_split, plots))
+        sizes = np.fromiter(map(len, split), np.int64, len(plots))
+        word = np.fromiter(map(self.words.__getitem__, chain.from_iterable(split)), np.int32, sizes.sum())
+        new_words = map(bytes.decode, islice(self.words, len(self.term_of_word), None))
+        new_terms = [
+            self.stems[one[: self._stem]] if len(one) > 2 and one not in STOP_WORDS else -1 for one in new_words
+        ]
+        self.term_of_word = np.append(self.term_of_word, np.array(new_terms, np.int32))
+        film, term = np.repeat(np.arange(len(plots)), sizes), self.term_of_word[word]
+        kept = np.flatnonzero(term >= 0)
+        # Sorting by plot, term and place as one number is much faster than asking `unique` for the first places.
+        shift = len(word).bit_length()
+        ordered = np.sort((film[kept] * len(self.stems) + term[kept]) << shift | kept)
+        kept = ordered[np.diff(ordered >> shift, prepend=-1) > 0] & ((1 << shift) - 1)
+        return word[kept], np.bincount(film[kept], minlength=len(plots))
+
+
+def _split(plot: str) -> list[bytes]:
+    """The words in lower case. As bytes, they are split several times faster."""
+    if not plot.isascii():
+        plot = OTHER_BREAKS.sub(" ", plot.lower())
+    return plot.encode().translate(LOWER_CASE_AND_BREAKS).split()
 
 
 def weigh_terms(index: Arrays, vectors: Array, settings: PlotSettings) -> Arrays:

@@ -69,7 +69,7 @@ def uses_meaning():
 
 def test_a_films_text_has_its_genres_country_keywords_and_plot(db):
     load(films="title,genres,country,keywords,plot\nA,War|Drama,Peru,siege|hunger,A town holds out.\nB,War,Peru,,\n")
-    assert film_texts(read_snapshot()) == ["Drama, War. Peru. siege, hunger. A town holds out.", ""]
+    assert list(film_texts(read_snapshot())) == ["Drama, War. Peru. siege, hunger. A town holds out.", ""]
 
 
 def test_the_site_serves_on_words_and_then_a_worker_adds_meaning(encoded, admin):

@@ -14,9 +14,10 @@ from recex.jobs.services import JobFailed, run_inline, run_queued
 from similarity.models import Chunk, StoredSpace
 from similarity.signals import registry as signals
 from similarity.signals.people import PeopleSignal
+from similarity.space import publishing, store
 from similarity.space import rebuild as rebuilding
-from similarity.space import store
-from similarity.space.rebuild import Watcher, is_current, rebuild
+from similarity.space.rebuild import is_current, rebuild
+from similarity.space.watching import Watcher
 from tests.helpers import command, load
 
 
@@ -120,7 +121,7 @@ def test_no_request_builds_a_space(catalogue, admin):
 
 @pytest.mark.parametrize("damage", ["missing", "cut array", "empty array", "changed byte"])
 def test_a_damaged_copy_is_fetched_again(catalogue, client, monkeypatch, damage):
-    monkeypatch.setattr(store, "CHUNK_BYTES", 200)
+    monkeypatch.setattr(publishing, "CHUNK_BYTES", 200)
     rebuild()
     expected = client.get("/api/v1/recommendations?like=fargo").json()
     monkeypatch.setattr(store, "_loaded", None)

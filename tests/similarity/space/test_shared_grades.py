@@ -20,7 +20,8 @@ from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
 from similarity.space import rebuild as rebuilding
 from similarity.space import shared_grades, store
-from similarity.space.rebuild import MembersWatcher, is_current, rebuild
+from similarity.space.rebuild import is_current, rebuild
+from similarity.space.watching import MembersWatcher
 from tests.helpers import command, key, load
 from tests.similarity.space.test_rebuild import Worker
 

@@ -1,0 +1,27 @@
+"""Using every core for a build. The BLAS library is held to one thread, so the work is divided here instead."""
+
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+# NumPy and SciPy let go of the interpreter while they multiply. Beyond four threads, memory is the limit.
+THREADS = min(os.cpu_count() or 1, 4)
+# With more films than this, a build saves memory before it saves time.
+MANY_FILMS = 300_000
+ROWS_AT_ONCE = 4096
+
+
+def spans(count: int, size: int = ROWS_AT_ONCE) -> list[slice]:
+    """Divide `count` rows or columns. The parts do not depend on the number of cores, so neither does any result."""
+    return [slice(start, min(start + size, count)) for start in range(0, count, size)]
+
+
+def in_parallel(work: Callable[[slice], Result], parts: Iterable[slice]) -> list[Result]:
+    parts = list(parts)
+    if len(parts) < 2:
+        return [work(part) for part in parts]
+    with ThreadPoolExecutor(THREADS) as pool:
+        return list(pool.map(work, parts))
