@@ -44,9 +44,15 @@ def with_sentences(snapshot: Snapshot) -> Snapshot:
 
 def store_vectors(texts: Iterable[str], progress: OnProgress) -> None:
     """Make the store hold a vector for each of these texts and for no other. Raises `ModelUnavailable`."""
-    model, wanted = model_key(settings.SENTENCE_MODEL), {digest(text): text for text in texts if text}
+    model = model_key(settings.SENTENCE_MODEL)
     stored = dict(raw_rows(SentenceVector.objects.filter(model=model).values_list("digest", "pk")))
-    missing = sorted((text for one, text in wanted.items() if one not in stored), key=len)
+    # Only the texts that lack a vector are held, since all of them would take as much memory as the plots.
+    wanted, lacking = set(), {}
+    for text in filter(None, texts):
+        wanted.add(key := digest(text))
+        if key not in stored:
+            lacking[key] = text
+    missing = sorted(lacking.values(), key=len)
     if missing:
         progress("Loading the sentence model", 0, 1)
         encoder = Encoder(settings.SENTENCE_MODEL)

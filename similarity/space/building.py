@@ -9,12 +9,14 @@ from scipy.sparse import csr_array
 
 from similarity.engine import joint, paper
 from similarity.engine.arrays import Array, Arrays, pack_sparse, pack_strings, prefixed, section
+from similarity.engine.cells import build_cells
 from similarity.engine.cores import MANY_FILMS, THREADS
 from similarity.engine.links import LinkGraph, Links
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import Signal
 from similarity.engine.snapshot import Snapshot
 from similarity.engine.subspace import Block
+from similarity.signals.fame.signal import Fame
 from similarity.signals.links.signal import Links as LinksSignal
 from similarity.signals.registry import installed
 from similarity.space.series import find_series, find_stories
@@ -155,7 +157,11 @@ def _second_stage(
         graph, placed = placing.result()
         built = pool.submit(signal_arrays, built_features(arrays), graph, placed["vectors"], settings)
         finish(placed)
-        return arrays | built.result()
+        arrays |= built.result()
+    if settings.shortlist.is_for(films):
+        fame = arrays.get(f"signal.{Fame.name}.fame", np.zeros(films, np.float32))
+        arrays |= prefixed("cells.", build_cells(arrays["vectors"], fame))
+    return arrays
 
 
 def _place(

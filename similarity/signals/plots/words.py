@@ -16,9 +16,8 @@ from scipy.sparse import csr_array
 from similarity.engine.arrays import Array, Arrays, Strings, pack_sparse, pack_strings, unpack_sparse
 from similarity.engine.cores import spans
 from similarity.engine.joint import coherence
-from similarity.engine.linear import F32, TINY, has_row, mix_rows, row, row_counts, tf_idf
+from similarity.engine.linear import F32, TINY, has_row, row, row_counts, tf_idf
 from similarity.engine.settings import PlotSettings
-from similarity.engine.signal import Seeds
 
 # The share of plots alone does not catch these in a small catalogue. Other languages have only that share.
 STOP_WORDS = frozenset(
@@ -118,14 +117,6 @@ class PlotWords:
         self.worth, self.scale = arrays["worth"], arrays["scale"]
         self.words, self.spelt = Strings("words", arrays), arrays["spelt"]
         self.known = has_row(self.terms)
-
-    def cosines(self, seeds: Seeds) -> Array:
-        """(n,) each plot's cosine with the seeds' plots together."""
-        wanted = mix_rows(self.terms, seeds.films, seeds.weights * self.scale[seeds.films])
-        used = np.flatnonzero(wanted > 0)
-        weights = wanted[used] * self.worth[used]
-        weights /= np.sqrt(weights @ wanted[used] + TINY)
-        return mix_rows(self.films, used, weights) * self.scale
 
     def shared(self, seed: int, film: int) -> list[str]:
         """The telling words that both plots have, the rarest first.
