@@ -1,93 +1,72 @@
-"""Every page, endpoint and command, at three sizes and on both stacks.
+"""Every page and endpoint, and `recex recommend`, on catalogues of several sizes and on both stacks.
 
-It needs wrk. BENCH_DATABASE_URL and BENCH_REDIS_URL add the server stack; BENCH_SIZES, such as "real,million", chooses
-other sizes.
+BENCH_SIZES names the catalogues, "real,tenfold" by default. BENCH_DATABASE_URL and BENCH_REDIS_URL add the server
+stack, and BENCH_PAGES keeps to the pages whose names match this regular expression.
 """
 
 import json
 import os
-import subprocess
+import re
 import time
+from contextlib import closing
+from http import HTTPStatus
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
-from typing import Any
+from urllib.parse import urlsplit
 
-from benchmarks._generated import write_catalogue
-from benchmarks._installation import ROOT, STACKS, Installation, installation, wait_until
-from recex.imports.starter.services import DATA as STARTER
+from benchmarks._catalogues import site_with
+from benchmarks._installation import STACKS, Installation
 
-# Films, links and grades.
-GENERATED = {"generated": (130_000, 500_000, 5_000_000), "million": (1_000_000, 4_000_000, 5_000_000)}
-SIZES = os.environ.get("BENCH_SIZES", "starter,real,generated").split(",")
-SECONDS = 1
+SIZES = os.environ.get("BENCH_SIZES", "real,tenfold").split(",")
+PAGES = re.compile(os.environ.get("BENCH_PAGES", ""))
+SECONDS_EACH = 0.5
+FEWEST_REQUESTS = 3
+FORM_HEADERS = {"Content-Type": "application/x-www-form-urlencoded", "HX-Request": "true"}
 
 
 def run(data: Path) -> None:
-    with TemporaryDirectory() as scratch:
+    for stack in STACKS:
+        columns = []
         for size in SIZES:
-            folder = {"starter": STARTER, "real": data / "films"}.get(size, Path(scratch, size))
-            if size in GENERATED:
-                write_catalogue(folder, *GENERATED[size])
-            for stack in STACKS:
-                print(f"\n{size}, {stack}", flush=True)
-                with installation(stack) as site:
-                    plan = time_commands(site, folder)
-                    with site.serving():
-                        time_pages(site, plan["pages"])
-                        time_link(site, plan)
+            with site_with(size, data, stack) as site:
+                columns.append(time_site(site))
+        print(f"\nMedian milliseconds, {stack}. In brackets is the first request, which may build an index.")
+        print(f"{'':34}{''.join(f'{size:>20}' for size in SIZES)}  last/first")
+        for name in columns[0]:
+            cells = "".join(f"{f'{column[name][1]:.1f} ({column[name][0]:.0f})':>20}" for column in columns)
+            print(f"{name:34}{cells}{columns[-1][name][1] / columns[0][name][1]:11.1f}x", flush=True)
 
 
-def time_commands(site: Installation, folder: Path) -> dict[str, Any]:
+def time_site(site: Installation) -> dict[str, tuple[float, float]]:
+    """By name, the milliseconds of the first try and the median of the others."""
     site.run("migrate")
-    imported = site.run("import", folder, "--json")
-    rows = sum(json.loads(imported.output)[subject]["added"] for subject in ("films", "links", "grades"))
-    each = f"{1e6 * imported.seconds / rows:6.1f} µs a row"
-    print(f"  {'import':32}{imported.seconds:8.2f} s {imported.megabytes:7.0f} MB {each}")
-    for name, *arguments in (("rebuild",), ("export", site.folder / "export")):
-        done = site.run(name, *arguments)
-        print(f"  {name:32}{done.seconds:8.2f} s {done.megabytes:7.0f} MB")
     plan = json.loads(site.run("shell", "-v", 0, "-c", "from benchmarks._site.plan import main; main()").output)
-    turns = [
-        (site.run("check").seconds, site.run("recommend", "--like", film).seconds) for _, film in plan["films"][:5]
-    ]
-    check, recommend = map(median, zip(*turns, strict=True))
-    print(f"  {'recommend':32}{recommend:8.2f} s  {recommend / check:5.1f}x `check`")
-    return plan
+    with site.serving():
+        times = {name: time_requests(site, *page) for name, page in plan["pages"].items() if PAGES.search(name)}
+    commands = {
+        "recex check": ["check"],
+        "recex recommend --like": ["recommend", "--like", plan["film"]],
+        "recex recommend --ask": ["recommend", "--ask", "a heist with a twist"],
+    }
+    for name in filter(PAGES.search, commands):
+        times[name] = [site.run(*commands[name]).seconds for _ in range(FEWEST_REQUESTS)]
+    return {name: (1000 * seconds[0], 1000 * median(seconds[1:])) for name, seconds in times.items()}
 
 
-def time_pages(site: Installation, pages: dict[str, tuple[str, list[str]]]) -> None:
-    """One request at a time. The floor is timed again before each page, in case the machine's pace changes."""
-    for name, page in pages.items():
-        if name != "floor":
-            floor, taken = wrk(site, *pages["floor"]), wrk(site, *page)
-            print(f"  {name:32}{taken:8.2f} ms {taken / floor:5.1f}x the floor's {floor:.2f}", flush=True)
-
-
-def wrk(site: Installation, cookie: str, requests: list[str]) -> float:
-    """The median in milliseconds."""
-    path, _, form = requests[0].partition("\t")
-    site.fetch(path, form or None, cookie)  # The first request of a kind loads its templates or builds an index.
-    (file := site.folder / "requests").write_text("\n".join(requests))
-    options = ["-t1", "-c1", f"-d{SECONDS}s", "--timeout", "60s", "-H", f"Cookie: {cookie}"]
-    command = ["wrk", *options, "-s", str(ROOT / "benchmarks/_site/replay.lua"), site.url, "--", str(file)]
-    microseconds, count, errors = map(float, subprocess.check_output(command, text=True).split("result")[1].split())
-    if errors:
-        raise RuntimeError(f"{path} failed {errors:.0f} times")
-    return microseconds / 1000 if count else float("inf")
-
-
-def time_link(site: Installation, plan: dict[str, Any]) -> None:
-    """From saving a link in the admin until the API recommends its target."""
-    cookie, waits = plan["pages"]["floor"][0], []
-    for (source, seed), (target, film) in zip(plan["films"][:3], plan["films"][3:6], strict=True):
-        time.sleep(2)
-        started, path = time.perf_counter(), f"/api/v1/recommendations?like={seed}&method=raw&n=1"
-        site.fetch(
-            "/admin/catalog/link/add/",
-            f"csrfmiddlewaretoken={plan['csrf']}&source={source}&target={target}&kind=close&weight=9",
-            cookie,
-        )
-        wait_until(lambda path=path, film=film: f'"{film}"' in site.fetch(path))  # type: ignore[misc]
-        waits.append(time.perf_counter() - started)
-    print(f"  {'link saved, to new results':32}{median(waits):8.2f} s")
+def time_requests(site: Installation, headers: dict[str, str], requests: list[str]) -> list[float]:
+    """Seconds for each request, one at a time on one connection. A request with a tab and a form is a POST."""
+    times: list[float] = []
+    with closing(HTTPConnection(urlsplit(site.url).netloc, timeout=300)) as connection:
+        for request in requests:
+            path, _, form = request.partition("\t")
+            started = time.perf_counter()
+            connection.request("POST" if form else "GET", path, form or None, headers | (FORM_HEADERS if form else {}))
+            with connection.getresponse() as reply:
+                reply.read()
+            times.append(time.perf_counter() - started)
+            if reply.status != HTTPStatus.OK:
+                raise RuntimeError(f"{path} answered {reply.status}")
+            if len(times) > FEWEST_REQUESTS and sum(times[1:]) > SECONDS_EACH:
+                break
+    return times
