@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain, combinations, islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -13,17 +14,23 @@ from recex.catalog.attributes.filters import Crediting, Filter, ListFilter
 from recex.catalog.cards import cards_by_key
 from recex.catalog.models import Film, Person
 from similarity.asking.combining import WANTING_AND_REFUSING, in_taste_of, refined
+from similarity.asking.subjects import STYLES
 from similarity.asking.understanding import LITTLE_KNOWN, OPPOSITE_MOOD, WELL_KNOWN
 from similarity.engine.english import with_capitals
 from similarity.ranking.filtering import allowed_films, released_films, with_shelves
 from similarity.ranking.filters import Filters
 from similarity.ranking.query import DEFAULT_WEIGHT, Query
-from similarity.ranking.wishes import RANGE_SUBJECTS, WORDS, Wish
+from similarity.ranking.wish_labels import listed_labels
+from similarity.ranking.wishes import EITHER, RANGE_SUBJECTS, WORDS, Wish
 from similarity.space.space import Space
 
 LONGEST_WORDS = 70
 # A longer list of names, such as the countries of Europe, is cut short.
 MOST_NAMES = 3
+# It stands between the keys of chips that one button drops, which are at most so many.
+KEY_JOINER, MOST_KEYS = "||", 6
+# When nothing fits, so many sets of limits are tried, and so many of those that must go together are told.
+MOST_TRIALS, MOST_COMBINATIONS = 64, 4
 
 _OPPOSITE_FILTERS = {key: refusing for wanting, refusing in WANTING_AND_REFUSING for key in wanting}
 _OPPOSITE_FILTERS |= {refusing: wanting[0] for wanting, refusing in WANTING_AND_REFUSING}
@@ -89,14 +96,46 @@ def _film_chips(query: Query) -> Iterator[Chip]:
             )
 
 
-def chips_to_drop(space: Space, query: Query, profile: Query | None = None) -> list[tuple[Chip, int]]:
-    """The limits without any one of which some films would fit, each with how many, the most first."""
-    counted = []
-    for chip in _filter_chips(query):
-        loosened = with_shelves(in_taste_of(space, profile, chip.removed))
+class Loosening(NamedTuple):
+    """A limit to drop, and how many films would then fit."""
+
+    chip: Chip
+    films: int
+    # The limits that must go with it, where no single one is enough.
+    together_with: tuple[Chip, ...] = ()
+
+    @property
+    def key(self) -> str:
+        return KEY_JOINER.join(one.key for one in (self.chip, *self.together_with))
+
+    @property
+    def labels(self) -> str:
+        return get_text_list([f"“{one.label}”" for one in (self.chip, *self.together_with)], "and")
+
+    def as_json(self) -> dict[str, Any]:
+        others = {"together_with": [one.as_json() for one in self.together_with]} if self.together_with else {}
+        return self.chip.as_json() | {"films": self.films} | others
+
+
+def chips_to_drop(space: Space, query: Query, profile: Query | None = None) -> list[Loosening]:
+    """The limits without any one of which some films would fit, the most first. Failing that, the fewest that do."""
+    limits = list(_filter_chips(query))
+    choices = chain.from_iterable(combinations(limits, size) for size in range(1, len(limits) + 1))
+    found: list[Loosening] = []
+    for first, *others in islice(choices, max(len(limits), MOST_TRIALS)):
+        if found and len(others) > len(found[0].together_with):
+            break
+        loosened = with_shelves(in_taste_of(space, profile, _without(first.removed, others)))
         if count := int(np.count_nonzero(allowed_films(space, loosened) & released_films(space, loosened))):
-            counted.append((chip, count))
-    return sorted(counted, key=lambda pair: -pair[1])
+            found.append(Loosening(first, count, tuple(others)))
+    found.sort(key=lambda one: -one.films)
+    return found[:MOST_COMBINATIONS] if found and found[0].together_with else found
+
+
+def _without(query: Query, limits: list[Chip]) -> Query:
+    for limit in limits:
+        query = next(chip.removed for chip in _filter_chips(query) if chip.key == limit.key)
+    return query
 
 
 def _filter_chips(query: Query) -> Iterator[Chip]:
@@ -121,9 +160,15 @@ def _flipped_names(query: Query, key: str, names: tuple[str, ...]) -> Query:
 
 
 def _describe(declared: ListFilter, names: tuple[str, ...]) -> str:
+    if declared.key in ("keyword", "without_keyword"):
+        names = tuple(map(_keyword_as_shown, names))
     if len(names) <= MOST_NAMES or isinstance(declared, Crediting):
         return declared.describe(names)
     return declared.wording.format(_any_of(declared.display(names)))
+
+
+def _keyword_as_shown(keyword: str) -> str:
+    return EITHER.join(listed_labels().get(name) or with_capitals(name) for name in keyword.split(EITHER))
 
 
 def _any_of(names: list[str]) -> str:
@@ -158,7 +203,8 @@ def _subject_of(wish: Wish) -> str:
         return _range_in_words(wish)
     match wish.subject:
         case "keyword":
-            return f"about {with_capitals(names[0])}"
+            is_kind = names[0] in STYLES or names[0] in listed_labels()
+            return f"{'' if is_kind else 'about '}{_keyword_as_shown(names[0])}"
         case "genre":
             return _any_of(names).lower()
         case "country":

@@ -17,6 +17,7 @@ from similarity.asking.vocabulary import FILLERS, GENRES
 from similarity.engine.arrays import Array, best_first, unpack_sparse
 from similarity.engine.linear import F32, row, row_counts
 from similarity.ranking.derived import derived
+from similarity.ranking.wish_labels import labels
 from similarity.ranking.word_index import word_index
 from similarity.signals.fame.signal import Fame
 from similarity.signals.people import PeopleSignal
@@ -46,7 +47,7 @@ class Person(NamedTuple):
 
 class Lexicon:
     def __init__(self, space: Space) -> None:
-        self.words = word_index(space)
+        self.words, self.labels = word_index(space), labels(space)
         self._common_uses = max(COMMON_SHARE * len(space), COMMON_USES)
         fame = space.signals.get(Fame.name)
         # (n,) above 0, and higher for a better-known film.
@@ -65,8 +66,11 @@ class Lexicon:
         # By the name without its spaces, so that "Bong Joonho" and "Robert Deniro" are found.
         self.people: dict[str, list[Person]] = defaultdict(list)
         self.surnames: dict[str, list[Person]] = defaultdict(list)
+        self.first_names: dict[str, list[Person]] = defaultdict(list)
         for person in _people(space, self.fame):
             first, *others = fold(person.name).split() or [""]
+            if others and person.standing >= LEAST_STANDING:
+                self.first_names[first].append(person)
             if others:
                 self.people["".join([first, *others])].append(person)
             if person.standing >= LEAST_STANDING / 2:
@@ -92,6 +96,10 @@ class Lexicon:
             return None
         found = process.extractOne(name, self._notable.keys(), scorer=OSA.distance, score_cutoff=1)
         return self._notable[found[0]] if found else None
+
+    def films_about(self, keyword: str) -> int:
+        """How many films have exactly this keyword, in the catalogue or else as a label."""
+        return max(self.words.keyword_uses(keyword), len(self.labels.films_with(keyword)))
 
     def uses(self, word: str) -> int:
         """How many plots and lists of keywords have the word."""

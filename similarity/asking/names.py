@@ -6,6 +6,7 @@ from collections.abc import Callable, Mapping, Sequence
 from similarity.asking import places
 from similarity.asking.phrases import LONGEST_PHRASE, Meanings, Phrases
 from similarity.asking.stances import cue_tokens
+from similarity.asking.subjects import AFTER_A_SUBJECT, STYLES, keyword_for, spellings_of, style_for
 from similarity.asking.text import TAKEN, Kind, RequestText, Stance, is_word, phrase
 from similarity.asking.vocabulary import (
     FILLERS,
@@ -17,6 +18,7 @@ from similarity.asking.vocabulary import (
     word_set,
 )
 from similarity.engine.english import singular
+from similarity.ranking.wish_labels import listed_labels
 
 # A keyword of fewer films is matched as plain words.
 FEWEST_FILMS = 2
@@ -34,7 +36,9 @@ _SUBJECT_ENDS = frozenset({*".,;!?", "but", "thats", "made", "preferably", "idea
 _ORIGIN_CUES = re.compile(r"\b(?:from|made in|produced in|out of|outside|outside of)(?: the)?$")
 _LANGUAGE_WORDS = frozenset({"language", "speaking", "spoken", "audio", "dialogue"})
 _PERSON_CUES = frozenset({"by", "starring", "director", "actor", "actress", "featuring"})
-_HISTORY = frozenset({"war", "revolution", "resistance", "empire", "dream", "football", "american", "history"})
+_HISTORY = frozenset(
+    {"war", "revolution", "resistance", "empire", "dream", "football", "american", "history", "mythology"}
+)
 # "From the German side" tells whom a film is about, and not where it was made.
 _AFTER_A_PEOPLE = word_set(
     "side perspective viewpoint point pov soldier soldiers army troops occupation invasion front immigrant immigrants"
@@ -43,6 +47,17 @@ _BEFORE_A_NAME = frozenset({"with", "and", "or", "no", "not", "like"})
 # Keywords that end in these are subjects of their own, as "cold war" and "country music" are.
 _GENRES_IN_KEYWORDS = frozenset({"war", "music", "family", "history"})
 _WITHIN_A_RUN = word_set("a an the of in on at to his her their its is are who from into out up by")
+# "To watch with pizza" and "for a night in with friends" tell of the evening, and not of the film.
+_OCCASIONS = phrase(
+    r"(?:(?<=watch )|(?<=watching )|(?<=see )|(?<=night )|(?<=night in ))(?:with|over)(?: some| a few| a| the)?"
+    r" (?:friends|mates|buddies|boys|lads|girls|guys|beers?|wine|drinks|pizza|popcorn|snacks|dinner)"
+)
+# A style is meant, and the work of the person who was just named is not.
+_NOT_THEIR_OWN = phrase(
+    r"(?:not|nothing|none|isnt|arent|without|no)(?: (?:actually|directed|made|one|any|of|by|from|with|starring))*"
+    r" (?:him|her|them|his|hers|theirs|their|himself|herself)(?: own)?(?: (?:films?|movies?|stuff|work))?(?= [.,;!?]|$)"
+    r"|(?:by|from|with) (?:(?:someone|somebody|anyone) else|(?:another|a different|other) (?:director|actor)s?)"
+)
 _SIBLINGS = frozenset({"brothers", "bros", "sisters"})
 
 
@@ -73,6 +88,8 @@ class NameFinder:
 
     def find(self) -> None:
         text = self._text
+        for _, start, end in text.matches(_OCCASIONS):
+            text.take(Kind.IGNORED, None, start, end)
         for start in range(len(text)):
             last = start
             while last < min(start + LONGEST_PHRASE, len(text)) and is_word(text.words[last]):
@@ -83,7 +100,15 @@ class NameFinder:
                         text.take(kind, value, start, end, stance)
                         text.findings[-1].is_vague = True
                     break
+        self._take_pronouns()
         self._take_remaining_words()
+
+    def _take_pronouns(self) -> None:
+        text = self._text
+        for _, start, end in text.matches(_NOT_THEIR_OWN):
+            named = [one for one in text.findings if one.kind is Kind.PERSON and one.end <= start]
+            if named:
+                text.take(Kind.PERSON, named[-1].value, start, end, Stance.REFUSED)
 
     def _word(self, at: int) -> str:
         return self._words[at] if 0 <= at < len(self._words) else "."
@@ -97,9 +122,25 @@ class NameFinder:
         words = self._words[start:end]
         if meanings := self._phrases.meanings(words):
             return self._in_context(meanings, start, end)
-        if people := self._phrases.full_name(words) or self._surname(start, end) or self._misspelt_name(start, end):
+        subject = keyword_for(" ".join(words))
+        if self._words[max(start - 2, 0) : start] == ["based", "on"] and self._phrases.full_name(words):
+            # An author is not among a film's people.
+            return (Meaning(Kind.KEYWORD, " ".join(words)),)
+        # Walt Disney is also a person, but his name means the studio.
+        if subject not in listed_labels() and (people := self._people(start, end)):
             return (Meaning(Kind.PERSON, people),)
+        if subject and (subject in listed_labels() or self._is_known(subject)):
+            return (Meaning(Kind.KEYWORD, subject),)
+        if len(words) == 1 and words[0] in AFTER_A_SUBJECT and self._text.word(start - 1) == TAKEN:
+            return (Meaning(Kind.IGNORED),)
         return () if start in self._cues or self._hides_origin(start, end) else self._keyword(words)
+
+    def _people(self, start: int, end: int) -> tuple[str, ...]:
+        words = self._words[start:end]
+        people = self._phrases.full_name(words) or self._surname(start, end)
+        if not people and len(words) == 1 and self._word(start - 1) in ("with", "starring"):
+            people = self._phrases.first_name(words[0])
+        return people or self._misspelt_name(start, end)
 
     def _surname(self, start: int, end: int) -> tuple[str, ...]:
         words, previous = self._words[start:end], self._word(start - 1)
@@ -117,9 +158,10 @@ class NameFinder:
         return self._phrases.misspelt_name(self._words[start:end]) if len(self._words) <= SHORT_REQUEST else ()
 
     def _hides_origin(self, start: int, end: int) -> bool:
-        """An "Australian outback thriller" is Australian, but a "Korean War film" need not be Korean."""
+        """An "Australian outback thriller" is Australian, but "Korean War film" and "Russian mafia" name no origin."""
         is_origin = self._words[start] in places.codes_by_adjective() and self._words[end - 1] not in _HISTORY
-        return is_origin and not self._in_subject[start] and self._word(start - 1) != "the"
+        is_subject = self._in_subject[start] or self._word(start - 1) == "the"
+        return is_origin and not is_subject and (self._is_about_films(end) or self._words[end - 1] in STYLES)
 
     def _keyword(self, words: Sequence[str]) -> Meanings:
         """The keyword "crime drama" must not hide the genres in it, but "cold war" is no war film."""
@@ -127,18 +169,25 @@ class NameFinder:
             return ()
         if not self._is_keyword(" ".join(words)):
             return ()
-        if len(words) == 1 and self._phrases.lexicon.words.worth(words[0]) < LEAST_WORTH:
+        known = self._phrases.lexicon
+        if len(words) == 1 and known.words.worth(words[0]) < LEAST_WORTH and not known.labels.films_with(words[0]):
             return ()
         if len(words) > 1:
             last = self._phrases.meanings(words[-1:])
             if last and last[0].kind is Kind.GENRE and last[0].value not in _GENRES_IN_KEYWORDS:
+                return ()
+            is_style = words[-1] in STYLES and not known.labels.films_with(" ".join(words))
+            if is_style or (last and last[0].kind is Kind.YEARS):
                 return ()
             if self._phrases.meanings(words[-2:]):
                 return ()
         return (Meaning(Kind.KEYWORD, " ".join(words)),)
 
     def _is_keyword(self, words: str) -> bool:
-        return self._phrases.lexicon.words.keyword_uses(words) >= FEWEST_FILMS
+        return self._phrases.lexicon.films_about(words) >= FEWEST_FILMS
+
+    def _is_known(self, keyword: str) -> bool:
+        return any(map(self._is_keyword, spellings_of(keyword)))
 
     def _in_context(self, meanings: Meanings, start: int, end: int) -> Meanings:
         words, first, previous = self._words[start:end], meanings[0], self._word(start - 1)
@@ -147,8 +196,13 @@ class NameFinder:
             return self._place_or_language(first, start, end) or as_subject
         if len(words) == 1 and singular(words[0]) in ONLY_OF_FILMS and not self._describes_film(start, end):
             return ()
+        # "Set on a plane" is a subject, and "to watch on a plane" is none.
+        if first.kind is Kind.IGNORED and self._in_subject[start] and words[0] != "my":
+            return ()
         if first.kind is Kind.MOOD:
-            return tuple(one for one in meanings if one.kind is not Kind.KEYWORD or self._is_keyword(one.value))
+            if style := style_for(" ".join(words)):
+                meanings = (*meanings, Meaning(Kind.KEYWORD, style, Stance.PREFERRED))
+            return tuple(one for one in meanings if one.kind is not Kind.KEYWORD or self._is_known(one.value))
         if len(meanings) == 1 and self._is_subject(first, start, end):
             return as_subject
         if first.kind is Kind.GENRE and previous == "more":
@@ -170,7 +224,10 @@ class NameFinder:
         if self._in_subject[start]:
             return following in FILM_WORDS
         ends_phrase = not is_word(following) or following in FILLERS
-        return ends_phrase or self._is_about_films(end) or self._word(end + 1) in FILM_WORDS
+        # "A smart time loop movie" is a smart movie, but "an old man movie" is no old one.
+        reach = 2 if self._phrases.meanings(self._words[start:end])[0].kind is Kind.MOOD else 1
+        is_before_film = bool(FILM_WORDS.intersection(self._words[end + 1 : end + 1 + reach]))
+        return ends_phrase or self._is_about_films(end) or is_before_film
 
     def _place_or_language(self, meaning: Meaning, start: int, end: int) -> Meanings:
         """ "In French" is a language, "French" and "from France" an origin, and "in France" a subject."""

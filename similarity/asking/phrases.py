@@ -13,6 +13,8 @@ from similarity.engine.english import singular
 LONGEST_PHRASE = 5
 # Plots mention famous people, but a surname that is used more than this for each unit of standing is a word.
 MENTIONS, MENTIONS_IF_SHORT = 1.7, 0.5
+# A first name alone means somebody who has this many times the standing of all their namesakes together.
+FIRST_NAME_LEAD = 3
 
 _OTHER_LANGUAGE_NAMES = {"mandarin": "zh", "farsi": "fa", "bengali": "bn", "english": "en", "hindi": "hi"}
 
@@ -83,6 +85,13 @@ class Phrases:
         spellings = (joined, joined.removesuffix("s"), f"{joined}s")
         namesakes = next((self.lexicon.people[one] for one in spellings if one in self.lexicon.people), None)
         return (max(namesakes).public_id,) if namesakes else ()
+
+    def first_name(self, word: str) -> tuple[str, ...]:
+        """ "Keanu" means one person, who is far better known than any namesake. "Tom" does not."""
+        best, *others = sorted(self.lexicon.first_names.get(word, ()), reverse=True) or [None]
+        if best is None or word in FILLERS or self.lexicon.words.keyword_uses(word):
+            return ()
+        return (best.public_id,) if best.standing >= FIRST_NAME_LEAD * sum(one.standing for one in others) else ()
 
     def surname(self, words: Sequence[str], *, is_announced: bool, is_family: bool = False) -> tuple[str, ...]:
         """A surname that is also an ordinary word, such as "Stone", must be announced as a name."""

@@ -43,7 +43,7 @@ _DECADE = rf"(?:the )?(?:{_PART} (?:(?:to|or|and) {_PART} )?)?(?:(?:18|19|20)?\d
 _TIME = rf"(?:{_DECADE}|(?:the year )?{_YEAR})"
 _MADE = r"(?:(?:made|released|filmed|shot|came out|produced) )?"
 _SETTING = phrase(
-    rf"(?:set|takes? place|taking place|happens|about(?= the))(?: \w+){{0,3}}? (?:in |during )?{_TIME}"
+    rf"(?:set|takes? place|taking place|happens|about(?= the))(?: \w+){{0,3}}? (?:in |during )?(?P<time>{_TIME})"
     r"|(?:\d\d?(?:st|nd|rd|th)(?<!20th)(?<!21st)) century"
 )
 _YEARS_BETWEEN = phrase(
@@ -81,7 +81,9 @@ _RATING_PATTERNS = (
 def find_quantities(text: RequestText, this_year: int) -> None:
     """The order matters: "less than 5 years old" is a film's age, and "9 years old" a viewer's."""
     for match, start, end in text.matches(_SETTING):
-        text.take(Kind.WORDS, match[0], start, end)
+        time = match["time"]
+        keyword = f"{_years_of(time, this_year)[0] // 10}0s" if time else match[0]
+        text.take(Kind.KEYWORD, keyword, end - len(time.split()) if time else start, end)
     for match, start, end in text.matches(_LAST_YEARS):
         text.take(Kind.YEARS, Range(this_year - _years_back(match), None), start, end)
     for match, start, end in text.matches(_THIS_PERIOD):

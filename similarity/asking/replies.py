@@ -19,5 +19,5 @@ def answer_as_json(space: Space, request: str, query: Query, profile: Query | No
         "results": results_as_json(found),
         "understood": [chip.as_json() for chip in understood_chips(answer.understood)],
         "notes": answer.notes,
-        "could_drop": [chip.as_json() | {"films": films} for chip, films in droppable],
+        "could_drop": [one.as_json() for one in droppable],
     }

@@ -15,13 +15,15 @@ from similarity.asking.names import NameFinder, find_shelves
 from similarity.asking.phrases import Phrases
 from similarity.asking.quantities import find_quantities
 from similarity.asking.stances import decide_stances
+from similarity.asking.subjects import spellings_of, with_choices_together
 from similarity.asking.text import Finding, Kind, Range, RequestText, Stance
 from similarity.asking.titles import NamedFilm
-from similarity.asking.vocabulary import FOREIGN, PATCHY_GENRES, RELATED_KEYWORDS, UNSTATED_AGES, word_set
+from similarity.asking.vocabulary import FOREIGN, PATCHY_GENRES, UNSTATED_AGES, word_set
 from similarity.engine.signal import OPPOSITE_MOODS
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import MAX_REQUEST_LENGTH, check_length
 from similarity.ranking.query import Query
+from similarity.ranking.wish_labels import listed_labels
 from similarity.ranking.wishes import MAX_WISHES, WORDS, Attitude, Wish, distinct_wishes
 from similarity.space.space import Space
 
@@ -38,7 +40,6 @@ MOST_REFUSED_KEYWORDS = 16
 MOST_MODELS = 4
 
 OPPOSITE_MOOD = {one: other for pair in OPPOSITE_MOODS for one, other in (pair, pair[::-1])}
-_RELATED = {related.partition(",")[0]: related.split(", ") for related in RELATED_KEYWORDS.values()}
 _ATTITUDES: dict[Stance | None, Attitude] = {
     Stance.REQUIRED: "want",
     Stance.PREFERRED: "prefer",
@@ -124,7 +125,7 @@ class _QueryBuilder:
             Kind.SEQUELS: self._sequels,
             Kind.LACKING: self._lacking,
         }
-        for finding in self._text.findings:
+        for finding in with_choices_together(self._text):
             if finding.kind in readers and finding.stance is not Stance.INDIFFERENT:
                 readers[finding.kind](finding)
         self._join_genres()
@@ -310,10 +311,14 @@ class _QueryBuilder:
 
     def _keyword(self, finding: Finding) -> None:
         """A wanted keyword is a wish, since catalogues give it to only some of the films that deserve it."""
-        spellings = _RELATED.get(finding.value, [finding.value])
-        refused = self._keywords_for(spellings) if finding.stance is Stance.REFUSED else []
+        spellings = spellings_of(finding.value)
+        # No filter knows the studios.
+        is_listed = finding.value in listed_labels()
+        refused = self._keywords_for(spellings) if finding.stance is Stance.REFUSED and not is_listed else []
         if refused:
             self._names["without_keyword"] += refused
+        elif is_listed and finding.stance is Stance.REQUIRED and self._is_comparison(finding):
+            self._wishes.append(Wish("prefer", "keyword", "|".join(spellings)))
         else:
             self._wish(finding, "keyword", spellings)
         if finding.value == "tearjerker" and finding.stance in _NEGATIVE:

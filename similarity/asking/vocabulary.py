@@ -57,7 +57,10 @@ ASKING_WORDS = FILM_WORDS | word_set(
     safe saturday saw say see seeing seen set show similar solid sort sorta starring stars style suggest suggestion
     suggestions suitable sunday sure take thank thanks theme themed themes thing things think today tonight try type
     types vein version vibe vibes wanted wants watch watched watching weekend worth
-    along awful boring dull esque ish meets meh needed overrated rewatched rubbish terrible top"""
+    along awful boring dull esque ish meets meh needed overrated rewatched rubbish terrible top
+    actually basically genuinely honestly literally proper properly seriously totally truly happens place takes taking
+    centered centred focused focusing related revolving around dealing deals adaptation adaptations adapted
+    situation situations perspective viewpoint movement"""
 )
 FILLERS = FUNCTION_WORDS | ASKING_WORDS
 
@@ -92,6 +95,7 @@ SUBJECT_GENRES = word_set("action adventure crime family fantasy history music m
 PATCHY_GENRES = word_set("biography history music sport")
 # These are about a family, and not for one.
 _OTHER_SENSE_OF_FAMILY = "family drama, family dramas, family saga, family secrets, family life, family dynamics"
+_OTHER_SENSE_OF_FAMILY += ", family story"
 
 MOOD_COMPARISONS = {
     "lighter": "lighter, happier, less dark, less depressing, less bleak, less grim, less sad, less serious, more fun",
@@ -101,7 +105,7 @@ MOOD_COMPARISONS = {
     "easier": "easier, simpler, less confusing, less demanding, less complicated, more accessible, dumber",
     "deeper": "deeper, smarter, more thoughtful, more demanding, more cerebral, more challenging",
 }
-# One of these that is also a keyword of the catalogue counts as that too.
+# Some of these also stand for a style, which `subjects` gives.
 MOOD_WORDS = {
     "lighter": "light, lighthearted, light hearted, feel good, feelgood, uplifting, heartwarming, heart warming, happy,"
     " cheerful, upbeat, fun, wholesome, cosy, cozy, comforting, sweet, cute, charming, silly, goofy, hopeful, joyful",
@@ -118,13 +122,13 @@ MOOD_WORDS = {
 
 # Words that catalogues' keywords have other words for. The first is the keyword that a chip shows.
 RELATED_KEYWORDS = {
-    "gory, gore, bloody, gruesome, splatter, gross": "gore, splatter, blood, torture, mutilation, slasher",
-    "violent, violence": "violence, gore, torture, murder, brutality, massacre, shootout, serial killer",
-    "sex, sexual, sex scene, nudity, explicit, raunchy": "sex, nudity, erotic, eroticism, sexuality",
+    "gory, gore, bloody, gruesome, splatter, gross": "gore, splatter, blood, torture, mutilation, slasher, body horror",
+    "violent, violence": "violence, violent, gore, torture, murder, brutality, massacre, shootout, serial killer",
+    "sex, sexual, sex scene, nudity, explicit, raunchy": "sex, nudity, erotic, eroticism, sexuality, raunchy",
     "kung fu, kungfu, karate, martial arts": "martial arts, kung fu, karate",
     "superhero, super hero, comic book": "superhero, super power, marvel comic, dc comics",
     "true story, true events, real events, real story, real life, fact based": "true story, biography",
-    "twist, plot twist, twist ending, twisty, surprise ending": "twist, surprise ending",
+    "twist, plot twist, twist ending, twisty, surprise ending": "twist, twist ending, surprise ending",
     "whodunnit, whodunit, who dunnit, who done it": "whodunit, murder mystery, detective",
     "chef, cooking, food, culinary": "cooking, chef, food, restaurant",
     "gangster, mob, mobster, mafia": "gangster, mafia, organized crime",
@@ -141,13 +145,13 @@ RELATED_KEYWORDS = {
     "christmas, xmas, festive": "christmas, santa claus",
     "lgbt, lgbtq, queer": "lgbt, gay, lesbian, transgender",
     "weird, surreal, bizarre, trippy": "surreal, surrealism, absurdism",
-    "tearjerker": "tearjerker, terminal illness, grief, dying and death, loss of loved one, tragic love, tragedy",
+    "tearjerker": "tearjerker, terminal illness, grief, loss of loved one, tragic love, tragedy, bittersweet",
     "grief, grieving, bereavement": "grief, mourning, loss of loved one",
     "period, period piece, costume": "period drama, costume drama, 19th century, 18th century",
     "black and white, bw, monochrome": "black and white",
     "indie, independent": "independent film",
     "road trip, road movie, roadtrip": "road trip, road movie",
-    "prison escape, prison break, jailbreak": "prison escape, escape from prison, prison",
+    "prison escape, prison break, jailbreak": "prison escape, escape from prison, prison break",
     "history": "history, historical figure, biography, epic",
     "woman director, women director, female director, directed by a woman, directed by women": "woman director",
     "happy ending": "happy ending, feel good",
@@ -167,6 +171,8 @@ def _for_children(age: int) -> tuple[Meaning, ...]:
 _COMPANIONS = """mum mom mother dad father parents wife husband partner girlfriend boyfriend gf bf friend sister brother
     grandma grandpa grandmother grandfather grandparents roommate date son daughter niece nephew"""
 
+_ELDERS = "mum mom mother parents grandma grandpa grandmother grandfather grandparents"
+
 _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     "romcom, rom com, romantic comedy": (_genre("romance"), _genre("comedy")),
     "dramedy, tragicomedy": (_genre("comedy"), _genre("drama")),
@@ -182,7 +188,7 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     "nordic noir, scandi noir": (Meaning(Kind.COUNTRY, ("DK", "FI", "IS", "NO", "SE")), _genre("crime")),
     "true crime": (Meaning(Kind.KEYWORD, "true crime"), _genre("crime")),
     "live action": (_genre("animation", Stance.REFUSED),),
-    _OTHER_SENSE_OF_FAMILY: (Meaning(Kind.WORDS, "family relationships"), _genre("drama", Stance.PREFERRED)),
+    _OTHER_SENSE_OF_FAMILY: (Meaning(Kind.KEYWORD, "family"), _genre("drama", Stance.PREFERRED)),
     "funnier, more laughs, make me laugh, makes me laugh, a laugh, laughs, laugh out loud, humor, humour": (
         _genre("comedy", Stance.PREFERRED),
         Meaning(Kind.MOOD, "lighter"),
@@ -198,7 +204,7 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     ),
     # A sad film is no dark one, which would more often be a thriller.
     "sad, tearjerker, tear jerker, weepie, weepy, heartbreaking, heart breaking, heart wrenching, emotional, touching,"
-    " make me cry, makes me cry, a good cry, to cry, cry to, ugly cry": (
+    " make me cry, makes me cry, a good cry, to cry, cry to, ugly cry, poignant, sob, bawl": (
         Meaning(Kind.KEYWORD, "tearjerker"),
         _genre("drama", Stance.PREFERRED),
     ),
@@ -211,14 +217,21 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
         Meaning(Kind.MOOD, "calmer"),
         Meaning(Kind.MOOD, "lighter"),
     ),
-    "turn my brain off, switch my brain off, brain off, switch off, no brainer, hangover, hungover": (
-        Meaning(Kind.MOOD, "easier", Stance.REQUIRED),
-    ),
+    "turn my brain off, switch my brain off, brain off, switch off, no brainer, hangover, hungover,"
+    " in the background, background noise": (Meaning(Kind.MOOD, "easier", Stance.REQUIRED),),
     "rainy day, rainy sunday, rainy afternoon, rainy night, movie night, friday night, saturday night, sunday night,"
-    " sunday afternoon, with friends, with my friends, of all time, bad day, long day, on a plane, for a flight": (
+    " sunday afternoon, with my friends, of all time, bad day, long day, on a plane, for a flight": (
         Meaning(Kind.IGNORED),
     ),
     ", ".join(f"my {companion}" for companion in _COMPANIONS.split()): (Meaning(Kind.IGNORED),),
+    ", ".join(f"with my {elder}" for elder in _ELDERS.split()): (
+        Meaning(Kind.KEYWORD, "sex", Stance.DISFAVOURED),
+        Meaning(Kind.KEYWORD, "violence", Stance.DISFAVOURED),
+    ),
+    "girls night, girls night in, ladies night": (
+        Meaning(Kind.KEYWORD, "female friendship", Stance.PREFERRED),
+        Meaning(Kind.MOOD, "lighter"),
+    ),
     "hidden gem, underrated, obscure, little known, lesser known, less known, less well known, overlooked, underseen,"
     " less famous, less popular, less mainstream, less obvious, under the radar, off the beaten path, deep cut, niche,"
     " off the beaten track, unheard of, forgotten gem, underappreciated, nobody knows, no one knows, gem": (
@@ -228,9 +241,15 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
         Meaning(Kind.FAME, True),
     ),
     "highly rated, high rated, well rated, top rated, best rated, acclaimed, critically acclaimed, masterpiece,"
-    " well reviewed, great reviews, good reviews, high rating, good rating, award winning, oscar winning,"
-    " oscar winner": (Meaning(Kind.ACCLAIM),),
-    "classic": (Meaning(Kind.YEARS, Range(None, CLASSIC_YEAR), Stance.PREFERRED), Meaning(Kind.FAME, True)),
+    " well reviewed, great reviews, good reviews, high rating, good rating, award winning": (Meaning(Kind.ACCLAIM),),
+    "oscar winning, oscar winner, won an oscar, won oscars, academy award": (
+        Meaning(Kind.ACCLAIM),
+        Meaning(Kind.KEYWORD, "best picture", Stance.PREFERRED),
+    ),
+    "actually good, really good, genuinely good, doesnt suck, dont suck, well made": (
+        Meaning(Kind.ACCLAIM, None, Stance.PREFERRED),
+    ),
+    "classic": (Meaning(Kind.YEARS, Range(None, CLASSIC_YEAR), Stance.PREFERRED),),
     "cult classic, cult film, cult movie": (Meaning(Kind.KEYWORD, "cult film"),),
     "silent, silent era": (Meaning(Kind.YEARS, Range(None, 1936)), Meaning(Kind.KEYWORD, "silent film")),
     "golden age, old hollywood": (Meaning(Kind.YEARS, Range(1930, 1962)),),
@@ -283,12 +302,7 @@ def set_phrases(this_year: int) -> Iterator[tuple[str, tuple[Meaning, ...]]]:
         yield from ((one, (Meaning(Kind.KEYWORD, related.partition(",")[0]),)) for one in phrases.split(", "))
     for genre, spellings in GENRES.items():
         yield from ((one, (_genre(genre),)) for one in ", ".join(spellings).split(", ") if one)
-    for mood, phrases in MOOD_WORDS.items():
-        yield from (
-            (one, (Meaning(Kind.MOOD, mood), Meaning(Kind.KEYWORD, one, Stance.PREFERRED)))
-            for one in phrases.split(", ")
-        )
-    for mood, phrases in MOOD_COMPARISONS.items():
+    for mood, phrases in (*MOOD_WORDS.items(), *MOOD_COMPARISONS.items()):
         yield from ((one, (Meaning(Kind.MOOD, mood),)) for one in phrases.split(", "))
     recent = (Meaning(Kind.YEARS, Range(this_year - RECENT_YEARS, None)),)
     for phrases, meanings in (_SET_PHRASES | {"recent, new, latest, newish, recently released": recent}).items():

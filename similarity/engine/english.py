@@ -42,5 +42,12 @@ def singular(word: str) -> str:
     return word[:-2] if word.endswith(("ches", "shes", "sses", "xes", "roes")) else word[:-1]
 
 
+def other_forms(word: str) -> list[str]:
+    """Return "surfer" for "surfing", and "surfing" for "surfers"."""
+    word = singular(word)
+    endings = [(own, other) for own, other in (("ing", "er"), ("er", "ing")) if word.endswith(own)]
+    return [word.removesuffix(own) + other for own, other in endings if len(word) >= len(own) + 3]
+
+
 def stem(word: str) -> str:
     return singular(word)[:STEM_LENGTH]

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from similarity.engine.limits import Exponent, Share
+
 
 @dataclass(frozen=True)
 class WishSettings:
@@ -16,6 +18,8 @@ class WishSettings:
     confirmation: float = 0.2
     # What a related keyword counts, such as "mafia" for "gangster".
     related: float = 0.7
+    # What a telling word of two counts alone, such as "shark" for "shark attack".
+    half_a_phrase: float = 0.45
     # What a word that is no keyword counts beside one that is.
     plain_word: float = 0.6
     # A word counts by its rarity, but only up to here, or one stray word would decide.
@@ -27,6 +31,33 @@ class WishSettings:
     most_fit: float = 1.15
     # Where few films match, that mean is too low a standard, and this share of the best match takes its place.
     least_standard: float = 0.75
+    # The logarithm of the odds that a film is about a wanted topic starts this far below 0. It rises by so much for
+    # having the words, for having them as a label, for the cosine with their meaning, and for that with the best
+    # matches. It falls if the starter describes the film without that label.
+    odds_against: float = 5.8
+    odds_by_words: float = 3.8
+    odds_by_label: float = 2.5
+    odds_by_meaning: float = 1.5
+    odds_by_nearness: float = 7.0
+    odds_without_label: float = 0.7
+    # Plain words are seldom spelt as a plot spells them, so their meaning counts more than a keyword's.
+    odds_by_meaning_of_words: float = 6.0
+    # Films are ordered by the chance that it is their main topic, whose odds are this much lower.
+    odds_of_main_topic: float = 3.0
+    # Each of a film's labels counts this share of the one before it, and a label for a related keyword this much.
+    later_label: float = 0.88
+    related_label: float = 0.3
+    # In choosing those best matches, having the words counts this much beside the cosine with their meaning.
+    words_among_best: float = 0.35
+    # Their say rises with this power of their match, so that a few true matches outweigh many near ones.
+    say_of_best: Exponent = 3.0
+    # With no liked film, what is preferred counts as one more topic, with this much say.
+    preferred_topic: Share = 0.5
+    # A film fits fully if it has each topic with at least this chance. A word is a topic if it tells this much.
+    least_chance: float = 0.2
+    telling_word: float = 0.8
+    # A film loses this much for each kind of thing that it lacks, which puts it after those that fit fully.
+    fitting_in_part: float = 20.0
     # The weights of the match, and of the cosine with the best matches, for what is wanted and what is preferred.
     wanted_words: float = 8.0
     wanted_nearness: float = 3.0
@@ -37,7 +68,7 @@ class WishSettings:
     # alone would bring the best-known films back, so they lose this much.
     rating_beside_words: float = 3.5
     prominence_beside_words: float = 1.0
-    # The weights of a genre, country, language, person or range.
+    # The weights of a genre, country, language, person or range. A preferred genre is mild only beside liked films.
     wanted_name: float = 4.5
     preferred_genre: float = 1.5
     preferred_name: float = 4.0
@@ -48,6 +79,10 @@ class WishSettings:
     typical: float = 0.85
     # A film is fully typical of a genre from this cosine with it on, so that it need not be nothing else.
     typical_genre: float = 0.6
+    # A film is only this typical of a genre or a country that the starter does not give it.
+    denied_name: float = 0.3
+    # A film that is less typical than this of a wanted genre fits only in part.
+    least_typical: float = 0.2
     # What a person's films count outside their usual role.
     other_role: float = 0.5
     # A language is a country's own if this share of the films that it made alone are in it.

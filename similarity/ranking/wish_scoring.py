@@ -1,46 +1,32 @@
 """How far each film meets a query's wishes. Shapes: n films, k dimensions of the joint space.
 
-Words are matched in three ways: by meaning, by the words themselves, and by nearness to the films that match best.
-The first two alone find obscure films that share a word. The third brings in the well-known films of the same kind.
+Wanted words must all hold, and `wish_topics` tells how likely that is. Preferred and avoided words add up instead. They
+are matched by meaning and by the words themselves, which alone find obscure films that share a word. Nearness to the
+films that match best brings in the well-known films of the same kind.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
 
 import numpy as np
 
-from recex.catalog.text import fold
 from similarity.engine.arrays import Array, Strings, best_first, unpack_sparse
 from similarity.engine.linear import F32, TINY, column_counts, unit
 from similarity.ranking.derived import derived
 from similarity.ranking.query import Query
-from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, WORDS, Attitude, Wish
-from similarity.ranking.word_index import word_index
-from similarity.sentences.requests import request_vector
+from similarity.ranking.wish_labels import labels
+from similarity.ranking.wish_topics import Term, Topic, TopicMatch, as_one, cosines_of_meaning, read_topics
+from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, WORDS, Wish
 from similarity.signals.fame.signal import Fame
 from similarity.signals.genres.signal import Genres
 from similarity.signals.people import PeopleSignal
-from similarity.signals.plots.signal import Plots
-from similarity.signals.plots.words import STOP_WORDS
 from similarity.space.space import KEPT, Space
 
 # A wish adds to the part of the signal that reads the same data.
 SIGNALS_BY_SUBJECT = {WORDS: "plot", "year": "date", "person": "actors", "actor": "actors", "director": "director"}
 OTHER_SUBJECTS_SIGNAL = "genre"
 _ATTRIBUTES = {"genre": "genres", "country": "countries", "language": "language"}
-# The rest of a long text is matched by its meaning only.
-MOST_TERMS = 40
 # A film is fully relevant if it matches as well as so many of the best do on average.
 FIRST_PLACES = 10
-
-
-class Term(NamedTuple):
-    """One keyword or word of a wish."""
-
-    label: str
-    # (n,) from 0 to 1: how plainly each film has it.
-    presence: Array
-    weight: float
 
 
 class WishScores:
@@ -48,20 +34,35 @@ class WishScores:
 
     def __init__(self, space: Space, query: Query, allowed: Array) -> None:
         self._space, self._allowed, self._settings = space, allowed, space.settings.wishes
+        self._has_likes = bool(query.likes)
         self.parts: dict[str, Array] = {}
         self.terms: list[Term] = []
         # (n,) each film's cosine with the best matches of the words that were wished for.
         self.nearness: Array | None = None
         # (n,) from 0 to 1: how well each film matches the wanted words, beside the best that may be offered.
         self.relevance: Array | None = None
-        every_wish = dict.fromkeys([*query.wishes, *(() if query.likes else implied_wishes(query))])
-        for attitude in ATTITUDES:
-            wishes = [wish for wish in every_wish if wish.attitude == attitude]
-            if texts := [wish for wish in wishes if wish.subject in (WORDS, "keyword")]:
-                self._add_words(attitude, texts)
+        # (n,) whether each film is all that was asked for. None if the query asks for nothing that could be missed.
+        self.fits_fully: Array | None = None
+        every_wish = dict.fromkeys([*query.wishes, *(_refusals(query) if query.likes else implied_wishes(query))])
+        texts = [wish for wish in every_wish if wish.subject in (WORDS, "keyword")]
+        wanted, preferred, avoided = (
+            read_topics(space, [wish for wish in texts if wish.attitude == attitude]) for attitude in ATTITUDES
+        )
+        if query.likes:
+            self._add_topics(wanted, [])
+            self._add_preferred(preferred)
+        else:
+            self._add_topics(wanted, preferred)
+        if avoided:
+            self._add_avoided(avoided)
         for wish in every_wish:
             if wish.subject not in (WORDS, "keyword"):
                 self._add(wish.subject, self._weight(wish) * self._fit(wish))
+        self._doubt_refused_genres(query)
+
+    def _require(self, fits: Array) -> None:
+        self.fits_fully = fits if self.fits_fully is None else self.fits_fully & fits
+        self._add(WORDS, -F32(self._settings.fitting_in_part) * ~fits)
 
     def _add(self, subject: str, scores: Array) -> None:
         name = SIGNALS_BY_SUBJECT.get(subject, OTHER_SUBJECTS_SIGNAL)
@@ -73,7 +74,7 @@ class WishScores:
         if wish.subject == "series" and wish.attitude != "prefer":
             return own.wanted_words if wish.attitude == "want" else -own.avoided_series
         if wish.attitude == "prefer":
-            return own.preferred_genre if wish.subject == "genre" else own.preferred_name
+            return own.preferred_genre if wish.subject == "genre" and self._has_likes else own.preferred_name
         return own.wanted_name if wish.attitude == "want" else -own.avoided_name
 
     def _fit(self, wish: Wish) -> Array:
@@ -87,50 +88,73 @@ class WishScores:
         if wish.subject == "series":
             ids = Strings(f"{KEPT}ids", space.arrays)
             films = np.concatenate([ids.find(name) for name in wish.names])
-            return (np.isin(space.series, space.series[films]) & (space.series >= 0)).astype(F32)
-        having = space.tags[_ATTRIBUTES[wish.subject]].films_with_any(wish.names)
+            is_in_series = np.isin(space.series, space.series[films]) & (space.series >= 0)
+            if wish.attitude == "avoid" and self.fits_fully is not None:
+                self._require(~is_in_series)
+            return is_in_series.astype(F32)
+        attribute = _ATTRIBUTES[wish.subject]
+        having = space.tags[attribute].films_with_any(wish.names)
         if wish.attitude == "avoid" or wish.subject == "language":
             return having.astype(F32)
         typical = (
             _typical_of_genres(space, wish.names) if wish.subject == "genre" else _typical_of_countries(space, having)
         )
+        if wish.subject == "country" and wish.attitude == "want":
+            self._require(having & (typical > 0))
+        typical = typical * np.where(labels(space).denies(wish.names, attribute), self._settings.denied_name, 1)
+        if wish.subject == "genre" and wish.attitude == "want" and self.relevance is not None:
+            self._require(having & (typical >= self._settings.least_typical))
         return having * (1 - self._settings.typical + self._settings.typical * typical)
 
-    def _add_words(self, attitude: Attitude, wishes: Sequence[Wish]) -> None:
-        own, terms = self._settings, list(self._terms(wishes))
-        match = self._match(wishes, terms)
-        if not match.any():
+    def _doubt_refused_genres(self, query: Query) -> None:
+        """A film passes the filter if the catalogue lacks the genre, but the starter may know better."""
+        if query.wishes and (refused := query.filters.stored().get("without_genres")):
+            self._add("genre", -F32(self._settings.avoided_name) * labels(self._space).having_any(refused, "genres"))
+
+    def _add_topics(self, wanted: Sequence[Topic], preferred: Sequence[Topic]) -> None:
+        own, found = self._settings, TopicMatch(self._space, wanted, preferred)
+        if found.match is None or not self._allowed.any():
             return
+        offered = found.match[self._allowed]
+        # Each match is measured against the best that may be offered, since few films match several things well.
+        standard = offered[best_first(offered, FIRST_PLACES)].mean()
+        fit = np.minimum(np.sqrt(found.match / F32(standard + TINY)), F32(own.most_fit))
+        self.relevance, self.nearness = np.minimum(fit, 1), self._nearness_to_best(fit**2)
+        self._add(WORDS, own.wanted_words * fit + own.wanted_nearness * self.nearness)
+        self.terms += as_one([*wanted, *preferred]).terms
+        if found.has_all is not None:
+            self._require(found.has_all)
+
+    def _add_preferred(self, topics: Sequence[Topic]) -> None:
+        if not topics:
+            return
+        own, topic = self._settings, as_one(topics)
+        fit = self._loose_fit(topic)
+        if fit.any():
+            nearness = self._nearness_to_best(fit)
+            self._add(WORDS, own.preferred_words * fit + own.preferred_nearness * nearness)
+            self.terms += topic.terms
+            self.nearness = nearness if self.nearness is None else self.nearness
+
+    def _add_avoided(self, topics: Sequence[Topic]) -> None:
+        fit = self._loose_fit(as_one(topics))
+        if fit.any():
+            self._add(WORDS, -self._settings.avoided_words * fit**2)
+        for topic in topics:
+            if topic.is_keyword and (labelled := topic.share(len(self._space), labelled=True)).any():
+                self._require(labelled == 0)
+
+    def _loose_fit(self, topic: Topic) -> Array:
+        """(n,) by the share of the terms that each film has, plus its cosine with the meaning of them all."""
+        own, match = self._settings, topic.share(len(self._space))
+        meaning = cosines_of_meaning(self._space, topic.text)
+        if meaning is not None:
+            match += F32(own.meaning) * np.maximum(meaning, 0)
+        if not match.any():
+            return match
         # Each match is measured against the best ones, since a long text matches nothing as well as one word does.
         best = match[best_first(match, own.feedback)]
-        fit = np.clip(match / F32(max(best.mean(), own.least_standard * best[0])), 0, own.most_fit)
-        if attitude == "avoid":
-            self._add(WORDS, -own.avoided_words * fit**2)
-            return
-        nearness = self._nearness_to_best(fit)
-        if attitude == "want":
-            offered = fit * self._allowed
-            if offered.any():
-                self.relevance = np.minimum(fit / offered[best_first(offered, FIRST_PLACES)].mean(), 1)
-            self._add(WORDS, own.wanted_words * fit + own.wanted_nearness * nearness)
-        else:
-            self._add(WORDS, own.preferred_words * fit + own.preferred_nearness * nearness)
-        self.terms += terms
-        self.nearness = nearness if self.nearness is None else self.nearness
-
-    def _match(self, wishes: Sequence[Wish], terms: Sequence[Term]) -> Array:
-        """(n,) the share of the terms that each film has, plus its cosine with the meaning of them all."""
-        match = np.zeros(len(self._space), F32)
-        total = sum(term.weight for term in terms)
-        for term in terms:
-            match += term.presence * F32(term.weight / total)
-        plots = self._space.signals.get(Plots.name)
-        if isinstance(plots, Plots):
-            text = ", ".join(wish.value if wish.subject == WORDS else wish.names[0] for wish in wishes)
-            vector = request_vector(plots.sentence_model, text)
-            if vector is not None:
-                match += F32(self._settings.meaning) * np.maximum(plots.nearness_to(vector), 0)
-        return match
+        return np.clip(match / F32(max(best.mean(), own.least_standard * best[0])), 0, own.most_fit)
 
     def _nearness_to_best(self, fit: Array) -> Array:
         """The best matches are sought among the films that may be offered, and well-known ones have more say."""
@@ -140,31 +164,6 @@ class WishScores:
         best = best_first(np.where(self._allowed & (say > 0), say, -np.inf), own.feedback)
         return space.vectors @ unit(say[best] ** 2 @ space.vectors[best]).astype(F32)
 
-    def _terms(self, wishes: Sequence[Wish]) -> Iterator[Term]:
-        keywords = [wish.names for wish in wishes if wish.subject == "keyword"]
-        words = (word for wish in wishes if wish.subject == WORDS for word in fold(wish.value).split())
-        plain = [[word] for word in dict.fromkeys(words) if len(word) > 2 and word not in STOP_WORDS]
-        index = word_index(self._space)
-        for number, spellings in enumerate((keywords + plain)[:MOST_TERMS]):
-            presence = self._presence(spellings)
-            if films := np.count_nonzero(presence):
-                rarity = min(np.log(1 + len(presence) / films), self._settings.most_rarity)
-                worth = 1.0 if number < len(keywords) else self._settings.plain_word * index.worth(spellings[0])
-                yield Term(spellings[0], presence, float(rarity * worth + TINY))
-
-    def _presence(self, spellings: Sequence[str]) -> Array:
-        own, index = self._settings, word_index(self._space)
-        presence = np.zeros(len(self._space), F32)
-        for number, spelling in enumerate(spellings[:MOST_TERMS]):
-            hits, found = index.hits(fold(spelling)), np.zeros(len(presence), F32)
-            found[hits.within_keyword] = own.within_keyword
-            found[hits.as_keyword] = 1
-            # The plot confirms a keyword, which alone may be a passing detail.
-            found *= 1 - own.confirmation
-            found[hits.in_plot] = np.maximum(found[hits.in_plot] + own.confirmation, own.in_plot)
-            np.maximum(presence, found * F32(own.related if number else 1), out=presence)
-        return presence
-
 
 def implied_wishes(query: Query) -> list[Wish]:
     """What the filters suggest beyond what they cut.
@@ -173,15 +172,20 @@ def implied_wishes(query: Query) -> list[Wish]:
     refuses a keyword does not want the films that deserve it but were not given it.
     """
     filters = query.filters.stored()
-    wishes = [Wish("want", "genre", "|".join(filters[key])) for key in ("genres", "all_genres") if key in filters]
+    wishes = [Wish("want", "genre", name) for name in filters.get("all_genres", ())]
+    if "genres" in filters:
+        wishes.append(Wish("want", "genre", "|".join(filters["genres"])))
     if "countries" in filters:
         wishes.append(Wish("want", "country", "|".join(filters["countries"])))
     # A role that the request names overrules the usual one.
     if "people" in filters and not any(wish.subject in PERSON_SUBJECTS for wish in query.wishes):
         wishes.append(Wish("want", "person", "|".join(filters["people"])))
-    if "without_keyword" in filters:
-        wishes.append(Wish("avoid", "keyword", filters["without_keyword"][0]))
-    return wishes
+    return wishes + _refusals(query)
+
+
+def _refusals(query: Query) -> list[Wish]:
+    refused = query.filters.stored().get("without_keyword")
+    return [Wish("avoid", "keyword", "|".join(refused))] if refused else []
 
 
 def _credited(space: Space, wish: Wish) -> Array:
@@ -216,6 +220,7 @@ class _Origins:
         self.languages = np.full(len(space), -1)
         languages, films = unpack_sparse(f"{KEPT}tags.language", space.arrays).nonzero()
         self.languages[films] = languages
+        self.commonest_language = np.bincount(languages, minlength=1).argmax()
 
 
 def _typical_of_countries(space: Space, having: Array) -> Array:
@@ -225,5 +230,9 @@ def _typical_of_countries(space: Space, having: Array) -> Array:
     own = origins.languages[having & is_known & (origins.country_counts == 1)]
     uses = np.bincount(own, minlength=origins.languages.max(initial=0) + 1)
     is_native = uses >= space.settings.wishes.native_language * uses.sum()
+    is_typical = is_native[origins.languages]
+    if uses.any() and uses.argmax() != origins.commonest_language:
+        # India makes films in English, but its co-productions in English are mostly other countries' films.
+        is_typical &= (origins.languages != origins.commonest_language) | (origins.country_counts == 1)
     share = 1 / origins.country_counts.astype(F32)
-    return np.where(is_known, is_native[origins.languages] * (1 + share) / 2, share).astype(F32)
+    return np.where(is_known, is_typical * (1 + share) / 2, share).astype(F32)

@@ -16,6 +16,8 @@ Attitude = Literal["want", "prefer", "avoid"]
 ATTITUDES: tuple[Attitude, ...] = ("want", "prefer", "avoid")
 
 WORDS = "words"
+# It joins keywords of which either will do: "keyword:poker or gambling".
+EITHER = " or "
 PERSON_SUBJECTS = ("person", "director", "actor")
 NAME_SUBJECTS = ("keyword", "genre", "country", "language", *PERSON_SUBJECTS, "series")
 RANGE_SUBJECTS = ("year", "runtime")

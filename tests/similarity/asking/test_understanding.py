@@ -102,7 +102,7 @@ QUANTITY_CASES = {
     "pre-1960": "year_to=1959",
     "2010 onwards": "year_from=2010",
     "not from the 80s": "avoid=year:1980-1989",
-    "set in the 1920s": "want=set in the 1920s",
+    "set in the 1920s": "want=keyword:1920s",
     "my kids are 7 and 14": "max_age=7&prefer=genre:Family",
     "about a 12 year old": "want=12 year old",
     "PG-13 or lower": "max_age=13",

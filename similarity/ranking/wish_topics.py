@@ -1,0 +1,212 @@
+"""How likely each film is to be about each thing that a request asks for. Shapes: n films, t topics.
+
+That a film has a word says little, since the word may be a passing detail. So the films that match best mark what is
+typical of the topic, and a film's chance rises with its nearness to that. The chance is a logistic function, whose
+weights were fitted to the starter's labels on the films that it shares with a larger catalogue.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import expit
+
+from recex.catalog.text import fold
+from similarity.engine.arrays import Array, best_first
+from similarity.engine.english import other_forms
+from similarity.engine.linear import F32, TINY, unit
+from similarity.ranking.wish_labels import labels, listed_labels
+from similarity.ranking.wishes import EITHER, WORDS, Wish
+from similarity.ranking.word_index import word_index
+from similarity.sentences.requests import request_vector
+from similarity.signals.plots.signal import Plots
+from similarity.signals.plots.words import STOP_WORDS
+from similarity.space.space import Space
+
+# The rest of a long text is matched by its meaning only.
+MOST_TERMS = 40
+# More things than this describe a film loosely, and no film is expected to have them all.
+MOST_TOPICS = 4
+# So does a longer run of words.
+LONGEST_TOPIC = 2
+DECADE = 10
+# A stray match must not vouch for itself. At 1, though, a topic's only film would lose to its neighbours.
+OWN_DISCOUNT = 0.8
+
+
+class Term(NamedTuple):
+    """One keyword or word of a wish."""
+
+    label: str
+    # (n,) each from 0 to 1: how plainly each film has it at all, and how plainly among its labels.
+    presence: Array
+    labelled: Array
+    # By its rarity, and by `worth`, which is how much it tells of a film, from 0 to 1.
+    weight: float
+    worth: float
+
+
+class Topic(NamedTuple):
+    """One thing that is asked for: a keyword, or a run of words."""
+
+    text: str
+    terms: list[Term]
+    is_keyword: bool = False
+
+    @property
+    def worth(self) -> float:
+        return max((term.worth for term in self.terms), default=1.0)
+
+    def share(self, films: int, *, labelled: bool = False) -> Array:
+        """(n,) the share of the terms that each film has."""
+        share, total = np.zeros(films, F32), sum(term.weight for term in self.terms)
+        for term in self.terms:
+            share += (term.labelled if labelled else term.presence) * F32(term.weight / total)
+        return share
+
+
+def read_topics(space: Space, wishes: Sequence[Wish]) -> list[Topic]:
+    """Each keyword is a topic, and so is each run of words between commas."""
+    topics = [
+        Topic(wish.names[0], _terms(space, [wish.names], is_keyword=True), is_keyword=True)
+        for wish in wishes
+        if wish.subject != WORDS
+    ]
+    known: set[str] = set()
+    for run in (run.strip() for wish in wishes if wish.subject == WORDS for run in wish.value.split(",")):
+        words = [word for word in dict.fromkeys(fold(run).split()) if len(word) > 2 and word not in STOP_WORDS]
+        words = [word for word in words if word not in known][: MOST_TERMS - len(known)]
+        known.update(words)
+        if run:
+            topics.append(Topic(run, _terms(space, [[word] for word in words], is_keyword=False)))
+    return topics
+
+
+def as_one(topics: Sequence[Topic]) -> Topic:
+    return Topic(", ".join(topic.text for topic in topics), [term for topic in topics for term in topic.terms])
+
+
+def cosines_of_meaning(space: Space, text: str) -> Array | None:
+    """(n,) each film's cosine with the text. None without the sentence model."""
+    plots = space.signals.get(Plots.name)
+    if not isinstance(plots, Plots):
+        return None
+    vector = request_vector(plots.sentence_model, text)
+    return None if vector is None else plots.nearness_to(vector)
+
+
+class TopicMatch:
+    """How well each film matches all the wanted topics at once and, with less say, the preferred one."""
+
+    def __init__(self, space: Space, wanted: Sequence[Topic], preferred: Sequence[Topic]) -> None:
+        self._space, self._settings = space, space.settings.wishes
+        # (n,) from 0 to 1: the product of the chances. None if the catalogue knows nothing of any topic.
+        self.match: Array | None = None
+        # (n,) whether a film is likely to be about every wanted topic that is plain enough to tell. None if none is.
+        self.has_all: Array | None = None
+        has_keyword = any(topic.is_keyword for topic in wanted)
+        wanted = wanted if len(wanted) <= MOST_TOPICS else [as_one(wanted)]
+        for topic in wanted:
+            # A stray word, such as "crazy", has little say, and so leaves the choice to fame and ratings.
+            say = topic.worth * (self._settings.plain_word if has_keyword and not topic.is_keyword else 1.0)
+            self._add(topic, say, is_required=self._is_plain(topic))
+        if preferred:
+            self._add(as_one(preferred), self._settings.preferred_topic if wanted else 1.0, is_required=False)
+
+    def _add(self, topic: Topic, say: float, *, is_required: bool) -> None:
+        space, own = self._space, self._settings
+        meaning = cosines_of_meaning(space, topic.text)
+        if meaning is None and not topic.terms:
+            return
+        presence, labelled = topic.share(len(space)), topic.share(len(space), labelled=True)
+        odds = self._odds(topic, presence, labelled, np.zeros(len(space), F32) if meaning is None else meaning)
+        match = expit(odds - F32(own.odds_of_main_topic)) ** F32(say)
+        self.match = match if self.match is None else self.match * match
+        if is_required:
+            chance = expit(odds)
+            # Where even the best film is doubtful, as in a small catalogue, the standard falls with it.
+            is_likely = chance >= own.least_chance * chance.max()
+            # Labels show well enough what is typical for a film to fit without the words.
+            has = is_likely if labelled.any() else is_likely & (presence > 0)
+            self.has_all = has if self.has_all is None else self.has_all & has
+
+    def _is_plain(self, topic: Topic) -> bool:
+        is_telling = topic.is_keyword or topic.worth >= self._settings.telling_word
+        return is_telling and bool(topic.terms) and (topic.is_keyword or len(topic.text.split()) <= LONGEST_TOPIC)
+
+    def _odds(self, topic: Topic, presence: Array, labelled: Array, meaning: Array) -> Array:
+        """(n,) the logarithm of the odds that each film is about the topic."""
+        space, own = self._space, self._settings
+        odds = own.odds_by_words * presence + own.odds_by_label * labelled
+        odds += (own.odds_by_meaning if topic.is_keyword else own.odds_by_meaning_of_words) * meaning
+        odds += self._odds_by_nearness(meaning + own.words_among_best * (presence + labelled)) - own.odds_against
+        if fold(topic.text) in listed_labels():
+            # What is like a studio's films, or tells of the studio, is not one of them.
+            odds -= own.odds_by_words * (labelled == 0)
+        elif topic.is_keyword and any(map(labels(space).films_with, topic.text.split(EITHER))):
+            odds -= own.odds_without_label * (labels(space).is_described & (labelled == 0))
+        return np.asarray(odds, F32)
+
+    def _odds_by_nearness(self, match: Array) -> Array:
+        """By nearness to the best matches in the joint space and, where plots have vectors, in meaning."""
+        space, own = self._space, self._settings
+        best = best_first(match, own.feedback)
+        say = np.maximum(match[best], 0) ** own.say_of_best
+        plots = space.signals.get(Plots.name)
+        spaces = [space.vectors, *([plots.meanings] if isinstance(plots, Plots) and plots.meanings.size else [])]
+        return np.asarray(own.odds_by_nearness * np.mean([_cosines(one, best, say) for one in spaces], axis=0))
+
+
+def _cosines(vectors: Array, best: Array, say: Array) -> Array:
+    """(n,) with the weighted sum of the best matches. In its own cosine each of those counts less."""
+    total = say @ vectors[best]
+    cosines = vectors @ unit(total).astype(F32)
+    cosines[best] = np.einsum("ij,ij->i", vectors[best], unit(total - OWN_DISCOUNT * say[:, None] * vectors[best]))
+    return cosines
+
+
+def _terms(space: Space, spelt: Iterable[Sequence[str]], *, is_keyword: bool) -> list[Term]:
+    """Each term has several spellings, of which the first is the one that was asked for. Unknown terms are dropped."""
+    own, terms = space.settings.wishes, []
+    for asked, *related in spelt:
+        presence, labelled = np.zeros((2, len(space)), F32)
+        names = asked.split(EITHER)
+        related += [form for name in names for form in other_forms(name)]
+        factors = dict.fromkeys(related[:MOST_TERMS], own.related) | dict.fromkeys(names[:MOST_TERMS], 1.0)
+        if not any(map(labels(space).films_with, names)):
+            # The labels have a vocabulary of their own: "costume drama" for "period drama".
+            factors |= dict.fromkeys([name for name in related[:1] if labels(space).films_with(name)], 1.0)
+        for spelling, factor in factors.items():
+            np.maximum(presence, _presence(space, fold(spelling)) * F32(factor), out=presence)
+            films = labels(space).films_with(spelling)
+            worths = (1 if factor == 1 else own.related_label) * own.later_label ** np.array([*films.values()])
+            labelled[[*films]] = np.minimum(labelled[[*films]] + worths, 1)
+        if count := np.count_nonzero(presence):
+            rarity = min(np.log(1 + len(space) / count), own.most_rarity)
+            worth = 1.0 if is_keyword else word_index(space).worth(asked)
+            weight = rarity * (1.0 if is_keyword else own.plain_word * worth)
+            terms.append(Term(asked, presence, labelled, float(weight + TINY), worth))
+    return terms
+
+
+def _presence(space: Space, phrase: str) -> Array:
+    """(n,) from 0 to 1: how plainly each film has the phrase."""
+    own, hits = space.settings.wishes, word_index(space).hits(phrase)
+    found = np.zeros(len(space), F32)
+    found[hits.within_keyword] = own.within_keyword
+    found[hits.as_keyword] = 1
+    # The plot confirms a keyword, which alone may be a passing detail.
+    found *= 1 - own.confirmation
+    found[hits.in_plot] = np.maximum(found[hits.in_plot] + own.confirmation, own.in_plot)
+    words = [word for word in phrase.split() if word not in STOP_WORDS]
+    if len(words) == len(phrase.split()) == 2:
+        # "Shark attack" is partly met by a film that has the two words apart, and less by one of them.
+        one, other = (_presence(space, word) for word in words)
+        alone = [word_index(space).worth(word) * own.half_a_phrase for word in words]
+        found = np.max([found, own.related * np.minimum(one, other), alone[0] * one, alone[1] * other], axis=0)
+    if phrase[:3].isdigit() and phrase[3:] == "0s":
+        # Most films are set in their own time.
+        is_of_decade = space.years // DECADE == int(phrase[:3])
+        np.maximum(found, is_of_decade * F32(own.in_plot), out=found)
+    found[[*labels(space).films_with(phrase)]] = 1
+    return found

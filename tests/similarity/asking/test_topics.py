@@ -1,0 +1,94 @@
+"""Whether the films that are all that a request asks for come first, and how subjects and studios are read."""
+
+import pytest
+
+from similarity.asking.chips import chips, chips_to_drop
+from similarity.asking.requests import ask
+from similarity.ranking.rank import rank
+from similarity.ranking.wish_labels import listed_labels
+from similarity.space.rebuild import rebuild
+from similarity.space.store import current_space
+from tests.helpers import load
+
+# The films with real titles are in the starter or in a studio's list. None has its labels as keywords here.
+FILMS = """id,title,year,directors,actors,genres,countries,language,votes,rating,keywords,plot
+famous,Big Dog,2001,Ann Abel,,Comedy,United States,en,90000,8.5,dog,A dog wins a show.
+other,Big Flood,2002,Ann Abel,,Drama,United States,en,80000,8.4,flood,A flood takes a town.
+both,Wet Paws,2003,Bo Berg,,Drama,United States,en,5,5.0,dog|flood,A dog swims through a flood.
+noodles,Noodle Shop,1999,Ken Ito,,Comedy,Japan,ja,10,5.5,cooking,A widow learns cooking.
+swords,Nine Swords,1960,Ken Ito,,Drama,Japan,ja,50000,8.6,duel,Swordsmen guard a village.
+agent,Agent Chef,2011,Bo Berg,,Comedy,United States|Japan,en,70000,8,cooking,An agent takes up cooking.
+cards,Full House,2005,Bo Berg,,Drama,United States,en,100,6,poker,A clerk plays poker.
+waves,Big Waves,2006,Bo Berg,,Drama,United States,en,100,6,,A surfer waits for a storm.
+window,Rear Window,1954,Alfred Hitchcock,,Thriller,United States,en,100,6,,A man watches his neighbours.
+rope,Rope,1948,Alfred Hitchcock,,Thriller,United States,en,100,6,,Two students give a party.
+totoro,My Neighbor Totoro,1988,Hayao Miyazaki,,Animation,Japan,ja,100,6,,Sisters meet a spirit.
+aladdin,Aladdin,1992,Ron Clements,,Animation,United States,en,90000,8.6,paris,A thief finds a lamp.
+drawn,Small Drawing,1993,Ron Clements,,Animation,United States,en,3,5,paris,A line goes for a walk.
+"""
+
+
+@pytest.fixture
+def space(db):
+    assert not load(films=FILMS).problems
+    rebuild()
+    return current_space()
+
+
+def answer(space, request):
+    return [result.public_id for result in rank(space, ask(space, request).query, 20)]
+
+
+def labels(space, request):
+    return [chip.label for chip in chips(ask(space, request).query)]
+
+
+def test_an_obscure_film_with_everything_comes_before_famous_ones_with_a_part(space):
+    assert answer(space, "a dog in a flood")[0] == "both"
+    assert answer(space, "japanese film about food")[0] == "noodles"
+
+
+def test_either_of_two_subjects_will_do(space):
+    assert labels(space, "about poker or floods") == ["About poker or floods"]
+    assert set(answer(space, "about poker or floods")[:3]) == {"cards", "other", "both"}
+
+
+def test_another_form_of_a_word_matches(space):
+    assert answer(space, "surfing")[0] == "waves"
+
+
+def test_styles_and_studios_are_known_although_the_catalogue_lacks_them(space):
+    assert set(answer(space, "takes place in one room")[:2]) == {"window", "rope"}
+    assert (labels(space, "studio ghibli"), answer(space, "studio ghibli")[0]) == (["Studio Ghibli"], "totoro")
+    assert labels(space, "ghibli style") == ["Ideally Studio Ghibli"]
+    assert answer(space, "a cartoon")[0] == "aladdin"
+    assert answer(space, "a cartoon that isn't disney")[-1] == "aladdin"
+
+
+def test_every_listed_label_can_be_asked_for(space):
+    for label in listed_labels().values():
+        assert labels(space, label.lower()) == [label]
+
+
+@pytest.mark.parametrize("ending", ["but not by him", "but not his", "by someone else"])
+def test_a_pronoun_refuses_the_person_whose_style_is_asked_for(space, ending):
+    assert labels(space, f"alfred hitchcock vibes {ending}") == ["Without Alfred Hitchcock"]
+
+
+def test_words_about_the_evening_are_no_subject(space):
+    assert labels(space, "a comedy to watch with beers") == ["Comedy"]
+    assert labels(space, "a comedy for watching on a plane") == ["Comedy"]
+    assert len(labels(space, "a comedy set on a plane")) == 2
+
+
+def test_a_refused_place_has_its_capital(space):
+    assert labels(space, "nothing about paris") == ["Not about Paris"]
+
+
+def test_limits_that_must_go_together_are_named(space):
+    loosenings = chips_to_drop(space, ask(space, "a japanese thriller from the 70s").query)
+    assert {(one.labels, one.films) for one in loosenings} == {
+        ("“From 1970” and “Thriller”", 1),
+        ("“From 1970” and “Made in Japan”", 2),
+        ("“Up to 1979” and “Thriller”", 3),
+    }
