@@ -28,7 +28,7 @@ from similarity.ranking.explorer import results_for
 from similarity.ranking.filtering import with_shelves
 from similarity.ranking.parameters import Pairs, write_steering, write_wishes
 from similarity.ranking.recommendations import Recommendation
-from similarity.ranking.tastes import Taste, find_tastes, name_taste
+from similarity.ranking.tastes import Taste, name_taste
 from similarity.space.store import current_space
 
 # The picks are drawn from this many of the best films.
@@ -67,7 +67,8 @@ class Programme:
         self._evening, self._day, self._space = evening, day, current_space()
         self.skipped = queries.skipped_films(day)
         self._skipped = self._space.positions(self.skipped).tolist()
-        self._blend = Blend(self._space, with_shelves(evening.company.query), among=self._long_enough())
+        # The rows reach far beyond any shortlist, so every film is scored.
+        self._blend = Blend(self._space, with_shelves(evening.company.query), among=self._long_enough()).whole
         self._waiting = watchlists.waiting_films(evening.company)
         picked = self._choose_picks()
         plans = list(self._plan_rows(picked))
@@ -104,7 +105,7 @@ class Programme:
     def _tastes(self) -> list[Taste]:
         """Those of somebody who watches alone. A company has a compromise instead."""
         people = self._blend.people
-        return find_tastes(self._space, people[0].liked) if len(people) == 1 else []
+        return people[0].asker.tastes if len(people) == 1 else []
 
     @cached_property
     def _centres(self) -> Array:
