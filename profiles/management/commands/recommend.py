@@ -136,8 +136,8 @@ class Command(CatalogueCommand):
             labels = "; ".join(chip.label for chip in understood_chips(answer.understood))
             self.stdout.write("\n".join([f"Understood: {labels or 'nothing'}", *answer.notes]))
             if not self.print_tables(ranked, n, titled=is_batch):
-                for chip, films in chips_to_drop(space, answer.query, profile):
-                    say(f"Films that fit without “{chip.label}”: {films:,}.")
+                for loosening in chips_to_drop(space, answer.query, profile):
+                    say(f"Films that fit without {loosening.labels}: {loosening.films:,}.")
 
     def print_tables(self, queries: Queries, n: int, titled: bool) -> bool:
         """Return whether any film was found."""
