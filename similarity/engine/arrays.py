@@ -1,6 +1,7 @@
 """Sparse matrices and text as plain named arrays, which can be stored and memory-mapped."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -27,11 +28,16 @@ def unpack_sparse(name: str, arrays: Mapping[str, Array]) -> csr_array:
 
 
 def pack_strings(name: str, strings: Iterable[str]) -> Arrays:
-    encoded = [string.encode() for string in strings]
-    return {
-        f"{name}.bytes": np.frombuffer(b"".join(encoded), np.uint8),
-        f"{name}.starts": np.cumsum([0, *map(len, encoded)]),
-    }
+    texts = list(strings)
+    joined = "".join(texts)
+    encoded = joined.encode()
+    data, starts = np.frombuffer(encoded, np.uint8), np.zeros(len(texts) + 1, np.int64)
+    np.cumsum(np.fromiter(map(len, texts), np.int64, len(texts)), out=starts[1:])
+    if len(encoded) > len(joined):
+        # From characters to bytes. In UTF-8, the later bytes of a character start with the bits 10.
+        later_bytes = np.flatnonzero(data >> 6 == 2)
+        starts += np.searchsorted(later_bytes - np.arange(len(later_bytes)), starts, side="right")
+    return {f"{name}.bytes": data, f"{name}.starts": starts}
 
 
 class Strings:
@@ -52,7 +58,8 @@ class Strings:
         return found
 
     def __iter__(self) -> Iterator[str]:
-        return map(self.__getitem__, range(len(self)))
+        data = self._bytes.tobytes()
+        return (data[start:end].decode() for start, end in pairwise(self._starts.tolist()))
 
     def __getitem__(self, at: int) -> str:
         return self._bytes[self._starts[at] : self._starts[at + 1]].tobytes().decode()

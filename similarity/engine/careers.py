@@ -8,6 +8,7 @@ import numpy as np
 
 from similarity.engine.arrays import Array, Arrays, prefixed, section
 from similarity.engine.cells import Cells, build_cells
+from similarity.engine.cores import spans
 from similarity.engine.linear import F32, TINY
 from similarity.engine.sparse_vectors import SparseVector
 
@@ -19,10 +20,13 @@ def build_careers(people: Array, vectors: Array, everyone: int) -> Arrays:
     scales = np.maximum(vectors.max(axis=1), -vectors.min(axis=1)) / F32(LARGEST_BYTE) + F32(TINY)
     rows = np.full(everyone, -1, np.int32)
     rows[people] = np.arange(len(people))
+    as_bytes = np.empty(vectors.shape, np.int8)
+    for span in spans(len(vectors)):
+        as_bytes[span] = np.rint(vectors[span] / scales[span, None])
     return {
         "people": people.astype(np.int32),
         "rows": rows,
-        "bytes": np.rint(vectors / scales[:, None]).astype(np.int8),
+        "bytes": as_bytes,
         "scales": scales,
         **prefixed("cells.", build_cells(vectors, np.einsum("ij,ij->i", vectors, vectors))),
     }

@@ -30,9 +30,11 @@ class ReaderGrades:
     @classmethod
     def of(cls, grades: Grades, films: int, members: Array) -> "ReaderGrades":
         """Members' likes of a film are left out until `FLOOR` readers like it, and so are their dislikes."""
+        if not len(members):
+            return cls(Opinions.of(grades, films), members)
         first_member = grades.reader.max(initial=-1) + 1 - len(members)
-        film_and_grade = 3 * grades.film.astype(np.int64) + grades.value + 1
-        counts = (grades.reader < first_member) | (np.bincount(film_and_grade)[film_and_grade] >= FLOOR)
+        film_and_grade = 3 * grades.film + grades.value + 1
+        counts = (grades.reader < first_member) | (np.bincount(film_and_grade) >= FLOOR)[film_and_grade]
         return cls(Opinions.of(grades._replace(value=grades.value * counts), films), members)
 
     @classmethod

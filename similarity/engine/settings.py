@@ -20,7 +20,7 @@ class JointSettings:
     # 64 loses precision, and 192 gains none.
     dimensions: int = 128
     # Iterations from noise, and from the last basis after a link edit. More steps do not make the lists better.
-    cold_steps: int = 12
+    cold_steps: int = 7
     warm_steps: int = 1
     # A dimension counts by its singular value to this power. Above 2 the broadest directions drown the finer ones.
     power: Exponent = 1.5

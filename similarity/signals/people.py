@@ -25,6 +25,7 @@ from similarity.engine.arrays import (
     unpack_sparse,
 )
 from similarity.engine.careers import Careers, build_careers
+from similarity.engine.cores import spans
 from similarity.engine.linear import (
     F32,
     Flat,
@@ -89,14 +90,18 @@ class PeopleSignal(Signal):
     def build(cls, features: Arrays, graph: LinkGraph, vectors: Array, settings: ModelSettings) -> Arrays:
         """`work` is people × films, such that work @ vectors is the people's vectors."""
         work = unpack_sparse("credits", features).T.tocsr()
-        sums = work @ vectors
-        squared_lengths = np.einsum("ij,ij->i", sums, sums)
+        # A few people at a time, since all their vectors would take more memory than the films'.
+        squared_lengths = np.zeros(work.shape[0], F32)
+        for span in spans(work.shape[0]):
+            sums = work[span] @ vectors
+            squared_lengths[span] = np.einsum("ij,ij->i", sums, sums)
         factors = ((squared_lengths + cls.own_settings(settings).shrinkage) ** -0.5).astype(F32)
-        arrays = pack_sparse("work", scaled(work, rows=factors))
+        work = scaled(work, rows=factors)
+        arrays = pack_sparse("work", work)
         if settings.shortlist.is_for(len(vectors)):
             arrays["factors"] = factors
             people = np.flatnonzero(row_counts(work) > 1)
-            arrays |= prefixed("careers.", build_careers(people, sums[people] * factors[people, None], len(sums)))
+            arrays |= prefixed("careers.", build_careers(people, work[people] @ vectors, len(factors)))
         return arrays
 
     def __init__(self, arrays: Mapping[str, Array], vectors: Array, titles: Strings, settings: ModelSettings) -> None:

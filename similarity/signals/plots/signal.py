@@ -6,32 +6,16 @@ import numpy as np
 from django.conf import settings as site_settings
 from scipy.sparse import csr_array
 
-from similarity.engine.arrays import Array, Arrays, Strings, pack_strings, unpack_sparse
+from similarity.engine.arrays import Array, Arrays, Strings, pack_strings, section, unpack_sparse
+from similarity.engine.components import principal_components
 from similarity.engine.linear import F32, TINY, paired_products, unit
 from similarity.engine.links import LinkGraph
-from similarity.engine.settings import ModelSettings, PlotSettings
+from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import STORY, Angle, Evidence, Seeds, Signal, listed
 from similarity.engine.snapshot import Snapshot
 from similarity.engine.sparse_vectors import SparseVector, sum_rows
 from similarity.engine.terms import TermMatches
 from similarity.signals.plots.words import PlotWords, index_words, weigh_terms
-
-
-def principal_components(sentences: Array, settings: PlotSettings) -> Arrays:
-    """`meanings` is (n, components) unit rows: the vectors less their `mean`, times `axes`, which partly whitens them.
-
-    A row of zeros stays so.
-    """
-    known = np.asarray(sentences.any(axis=1))
-    if not known.any():
-        return {"meanings": np.zeros((len(sentences), 0), F32), "mean": np.zeros(0, F32), "axes": np.zeros((0, 0), F32)}
-    mean = sentences.sum(axis=0) / F32(known.sum() + 1)
-    centred = sentences - known[:, None] * mean
-    variances, axes = np.linalg.eigh((centred.T @ centred).astype(np.float64))
-    variances, axes = variances[::-1][: settings.components], axes[:, ::-1][:, : settings.components]
-    spreads = np.sqrt(np.maximum(variances, variances[0] * 1e-4))
-    axes = (axes * spreads**-settings.whitening).astype(F32)
-    return {"meanings": unit(centred @ axes), "mean": mean, "axes": axes}
 
 
 class Plots(Signal):
@@ -44,7 +28,8 @@ class Plots(Signal):
             sentences = snapshot.sentences.vectors
         # A request must be read by the model that read the plots, even if the site has since chosen another.
         model = pack_strings("model", [site_settings.SENTENCE_MODEL or ""])
-        return index_words(snapshot.plots, settings.plot) | principal_components(sentences, settings.plot) | model
+        components = principal_components(sentences, settings.plot, section(f"{cls.name}.", dict(snapshot.earlier)))
+        return index_words(snapshot.plots, settings.plot) | components | model
 
     @classmethod
     def agreement(cls, features: Arrays, films: Array, others: Array, settings: ModelSettings) -> Array:
