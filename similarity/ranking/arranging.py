@@ -23,9 +23,12 @@ def arrange(blend: Blend, n: int) -> tuple[list[int], Array]:
     order = blend.pool.films_at(best_first(blend.scores, n + settings.window)).tolist()
     if not order:
         return [], np.zeros(0)
-    order = serve_each_taste(blend, order)
-    order = spread_groups(order, _groupings(blend), settings)
-    order = start_at_the_beginning(order, space.stories, _instalments(blend), blend.allowed)
+    served, order, fully = serve_each_taste(blend, order), [], blend.fits_fully
+    # The films that fit a request fully and those that fit in part are arranged apart, so that they never mix.
+    for allowed in [blend.allowed] if fully is None else [blend.allowed & fully, blend.allowed & ~fully]:
+        if films := [film for film, is_among in zip(served, allowed[served].tolist(), strict=True) if is_among]:
+            films = spread_groups(films, _groupings(blend), settings)
+            order += start_at_the_beginning(films, space.stories, _instalments(blend), allowed)
     return order[:n], falling_scores(blend.scores[blend.pool.places(np.array(order))].astype(float))[:n]
 
 

@@ -70,6 +70,12 @@ class Blend:
         # Where every part is 0 everywhere, the catalogue knows nothing that bears on the query.
         return np.where(offered & total.any(), total, F32(-np.inf))
 
+    @cached_property
+    def fits_fully(self) -> Array | None:
+        """(n,) whether each film is all that everybody asked for. None if nobody asked for what a film could lack."""
+        own = [asker.wishes.fits_fully for asker in self.askers if asker.wishes.fits_fully is not None]
+        return np.all(own, axis=0) if own else None
+
     def score_of(self, film: int) -> float:
         """-inf if the film may not be offered, or is not in the pool."""
         place = self.pool.place(film)

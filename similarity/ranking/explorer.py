@@ -53,6 +53,9 @@ def results_for(blend: Blend, films: list[int], scores: Array | None = None, exp
     if scores is None:
         scores = parts.sum(axis=0)
     results = list(map(Result, space.keys[films].tolist(), map(space.ids.__getitem__, films), scores.tolist()))
+    if blend.fits_fully is not None:
+        for result, fits_fully in zip(results, blend.fits_fully[films].tolist(), strict=True):
+            result.fits_in_part = not fits_fully
     if explain and results:
         # A part of 0 stays 0, unless all of them are.
         sizes = np.abs(parts) + ~parts.any(axis=0)

@@ -61,3 +61,5 @@ class Result:
     score: float
     parts: dict[str, float] = field(default_factory=dict)
     reason: str = ""
+    # Set if the film lacks something that a request asks for. Such films come last.
+    fits_in_part: bool = False
