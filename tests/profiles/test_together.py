@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from profiles.company import Company
@@ -108,8 +110,16 @@ def test_a_film_is_saved_in_the_members_own_profile_without_leaving(profile, the
 
 def test_a_preview_shows_no_figures_of_a_blend_with_another_member(profile, theirs, member):
     other = make(member, "Other", "like=alien")
-    assert member.get(blend(profile, other, preview="blood")).context["bars"]
-    assert not member.get(blend(profile, theirs, preview="blood")).context["bars"]
+    figure = re.compile(r">\s*-?\d\.\d\d\s*<")
+    assert figure.search(member.get(blend(profile, other, preview="blood")).text)
+    preview = member.get(blend(profile, theirs, preview="blood")).text
+    assert "Blood Simple" in preview
+    assert not figure.search(preview)
+
+
+def test_profiles_without_likes_still_get_an_answer_to_a_request(space, member):
+    page = member.get(blend(make(member, "One"), make(member, "Two"), ask="science fiction"), follow=True)
+    assert {"alien", "matrix"} <= set(listed(page))
 
 
 def test_an_offered_taste_never_stands_alone(profile, theirs, member):
