@@ -84,7 +84,7 @@ class RealFilms:
         if film["imdb_id"]:
             blend["imdb_id"] = f"tt{copy * 10**7 + int(film['imdb_id'][2:])}"
         if film["tmdb_id"]:
-            blend["tmdb_id"] = str(copy * 10**6 + int(film["tmdb_id"]))
+            blend["tmdb_id"] = str(copy * 10**7 + int(film["tmdb_id"]))
         return blend
 
     def _retitle(self, title: str, copy: int, ending: str) -> str:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
+from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
@@ -10,7 +11,7 @@ from django.db.models import QuerySet
 from recex.catalog.models import Film, SourceId
 from recex.catalog.text import fold_title
 from recex.catalog.title_index import TitleIndex
-from recex.db.reading import raw_rows
+from recex.db.reading import row_pages
 
 # A film's fields by name.
 Values = dict[str, Any]
@@ -40,7 +41,7 @@ class FilmIndex:
         merged = SourceId.objects.filter(source__in=OUTSIDE_IDS, film__in=among)
         for column, key, pk in merged.values_list("source", "key", "film_id"):
             self.by_outside_id[column, int(key) if key.isdigit() else key] = pk
-        for pk, *values in raw_rows(among.values_list("pk", *fields)):
+        for pk, *values in chain.from_iterable(row_pages(among, *fields)):
             self.remember(pk, dict(zip(fields, values, strict=True)))
 
     def remember(self, pk: int, values: Values) -> None:

@@ -45,6 +45,8 @@ def tidy(text: str) -> str:
 
 def tidy_lines(text: str) -> str:
     """Like `tidy`, but line breaks stay."""
+    if "\n" not in text and "\r" not in text:
+        return tidy(text)
     return "\n".join(tidy(line) for line in _LINE_BREAK.split(text)).strip()
 
 

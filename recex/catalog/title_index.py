@@ -1,7 +1,6 @@
 """The catalogue's titles in memory. It answers which films have a title, and which fit what somebody typed."""
 
 import threading
-from collections import defaultdict
 from collections.abc import Iterable
 
 from recex.catalog.titles import run_together, split_article
@@ -11,7 +10,8 @@ from recex.catalog.word_search import TitleRow, WordSearch
 class TitleIndex:
     def __init__(self, rows: Iterable[TitleRow] = ()) -> None:
         self._rows: list[TitleRow] = []
-        self._films_by_key: dict[str, set[int]] = defaultdict(set)
+        # Lists take a third of the memory of sets. A film that is added twice is listed twice.
+        self._films_by_key: dict[str, list[int]] = {}
         # Built at the first search, since an import never searches.
         self._word_search: WordSearch | None = None
         self._building = threading.Lock()
@@ -24,7 +24,10 @@ class TitleIndex:
         self._word_search = None
         for name in (title, *other_titles.splitlines()):
             for key in _keys(name):
-                self._films_by_key[key].add(film)
+                if key in self._films_by_key:
+                    self._films_by_key[key].append(film)
+                else:
+                    self._films_by_key[key] = [film]
 
     def named(self, titles: Iterable[str]) -> set[int]:
         """Return the films with any of these titles, give or take accents, punctuation and a leading article."""
@@ -33,7 +36,7 @@ class TitleIndex:
     def namesakes(self) -> list[set[int]]:
         """Return each group of films that share a title."""
         groups = dict.fromkeys(frozenset(films) for films in self._films_by_key.values() if len(films) > 1)
-        return [set(group) for group in groups]
+        return [set(group) for group in groups if len(group) > 1]
 
     def search(self, text: str, limit: int, without: Iterable[int] = ()) -> list[tuple[float, int]]:
         """Return the (score, film) pairs that best fit typed words, best first."""

@@ -4,42 +4,69 @@ import io
 import json
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, TypeVar
+from functools import partial
+from itertools import chain, groupby, islice
+from typing import Any, TypeVar, cast
 
-from django.db import connection, models
+import numpy as np
+from django.db import connection, models, transaction
+
+from recex.db import arrays
 
 T = TypeVar("T")
 Row = Sequence[Any]
+Column = Sequence[Any] | np.ndarray
+
+# The most values that every version of SQLite takes in one statement.
+SQLITE_VARIABLES = 999
+LARGE_CACHE_KILOBYTES = 200_000
 
 _COPY_ESCAPES = str.maketrans({"\\": "\\\\", "\t": "\\t", "\n": "\\n", "\r": "\\r"})
 
 
-def batches(items: Sequence[T], size: int) -> Iterator[Sequence[T]]:
-    return (items[start : start + size] for start in range(0, len(items), size))
+def batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
 
 
 def insert(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> None:
     if rows:
-        prepare_insert(model, columns, list(zip(*rows, strict=True)))()
+        with transaction.atomic(savepoint=False):
+            prepare_insert(model, columns, list(zip(*rows, strict=True)))()
 
 
-def prepare_insert(model: type[models.Model], columns: Sequence[str], values: Sequence[Row]) -> Callable[[], None]:
-    """Return a function that inserts the rows, which are given by column, in their order. PostgreSQL uses COPY."""
+def prepare_insert(model: type[models.Model], columns: Sequence[str], values: Sequence[Column]) -> Callable[[], None]:
+    """Return a function that inserts the rows, which are given by column, in their order. PostgreSQL uses COPY.
+
+    Either all columns are arrays or none is. Call the function in a transaction, and roll that back if it fails.
+    """
     target = f"{_quote(model._meta.db_table)} ({', '.join(map(_quote, columns))})"
-    if connection.vendor == "postgresql":
-        lines = "\n".join(map("\t".join, zip(*map(_copy_column, values), strict=True)))
-    else:
-        rows = _for_sqlite(model, columns, list(zip(*values, strict=True)))
+    fields = _fields(model, columns)
+    as_arrays = [column for column in values if isinstance(column, np.ndarray)]
+    if connection.vendor != "postgresql":
+        ready = [arrays.sqlite_values(column) for column in as_arrays] or list(map(_sqlite_column, fields, values))
+        return partial(_insert_on_sqlite, target, len(columns), list(chain.from_iterable(zip(*ready, strict=True))))
+    if as_arrays:
+        return partial(_copy, f"COPY {target} FROM STDIN (FORMAT binary)", arrays.binary_copy(fields, as_arrays))
+    lines = "\n".join(map("\t".join, zip(*map(_copy_column, values), strict=True)))
+    return partial(_copy, f"COPY {target} FROM STDIN", f"{lines}\n".encode())
 
-    def insert() -> None:
-        with connection.cursor() as cursor, connection.wrap_database_errors:
-            if connection.vendor == "postgresql":
-                cursor.copy_expert(f"COPY {target} FROM STDIN", io.StringIO(lines + "\n"), size=1 << 20)
-            else:
-                cursor.executemany(f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(columns))})", rows)
 
-    return insert
+def _copy(statement: str, data: bytes) -> None:
+    with connection.cursor() as cursor, connection.wrap_database_errors:
+        cursor.copy_expert(statement, io.BytesIO(data), size=1 << 20)
+
+
+def _insert_on_sqlite(target: str, width: int, values: list[Any]) -> None:
+    """`values` holds the rows one after the other. Many rows in one statement are quicker than a statement for each."""
+    row, size = f"({', '.join(['%s'] * width)})", SQLITE_VARIABLES // width * width
+    with connection.cursor() as cursor:
+        for length, groups in groupby(batches(values, size), key=len):
+            # With OR FAIL, SQLite need not copy every page that a statement changes in case it must take it back.
+            cursor.executemany(f"INSERT OR FAIL INTO {target} VALUES {', '.join([row] * (length // width))}", groups)
 
 
 def update(model: type[models.Model], changes: Mapping[int, Mapping[str, Any]]) -> None:
@@ -60,14 +87,15 @@ def update(model: type[models.Model], changes: Mapping[int, Mapping[str, Any]]) 
                 )
             else:
                 assignments = ", ".join(f"{name} = %s" for name in names)
-                cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", _for_sqlite(model, columns, rows))
+                ready = map(_sqlite_column, _fields(model, (*columns, "id")), zip(*rows, strict=True))
+                cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", zip(*ready, strict=True))
 
 
 def _quote(name: str) -> str:
     return connection.ops.quote_name(name)
 
 
-def _copy_column(values: Sequence[Any]) -> Iterable[str]:
+def _copy_column(values: Column) -> Iterable[str]:
     kinds = set(map(type, values))
     if kinds == {datetime}:
         return map(datetime.isoformat, values)
@@ -76,13 +104,30 @@ def _copy_column(values: Sequence[Any]) -> Iterable[str]:
     return ["\\N" if value is None else str(value).translate(_COPY_ESCAPES) for value in values]
 
 
-def _for_sqlite(model: type[models.Model], columns: Sequence[str], rows: Sequence[Row]) -> Sequence[Row]:
+def _fields(model: type[models.Model], columns: Sequence[str]) -> list[models.Field]:
+    return [cast(models.Field, model._meta.get_field(column)) for column in columns]
+
+
+def _sqlite_column(field: models.Field, values: Column) -> Column:
     """Write times as Django writes them. SQLite takes every other value as it is."""
-    adapt = connection.ops.adapt_datetimefield_value
-    for at, column in enumerate(columns):
-        if isinstance(model._meta.get_field(column), models.DateTimeField):
-            rows = [(*row[:at], adapt(row[at]), *row[at + 1 :]) if row[at] else row for row in rows]
-    return rows
+    if isinstance(field, models.DateTimeField):
+        return list(map(connection.ops.adapt_datetimefield_value, values))
+    return values
+
+
+@contextmanager
+def larger_cache() -> Iterator[None]:
+    """Use this around a large write. SQLite would otherwise read the same pages of its indexes again and again."""
+    if connection.vendor != "sqlite":
+        yield
+        return
+    with connection.cursor() as cursor:
+        [(usual,)] = cursor.execute("PRAGMA cache_size").fetchall()
+        cursor.execute(f"PRAGMA cache_size=-{LARGE_CACHE_KILOBYTES}")
+        try:
+            yield
+        finally:
+            cursor.execute(f"PRAGMA cache_size={usual}")
 
 
 def refresh_statistics(tables: Iterable[str]) -> None:

@@ -88,7 +88,9 @@ def title(cell: str) -> str:
 
 
 def name(cell: str) -> str:
-    return _validated(valid.list_item, _at_most(valid.NAME_LENGTH, tidy(cell)))
+    cell = _at_most(valid.NAME_LENGTH, tidy(cell))
+    # The validator is slow, and objects only to a bar.
+    return _validated(valid.list_item, cell) if "|" in cell else cell
 
 
 def reason(cell: str) -> str:

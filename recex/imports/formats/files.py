@@ -7,7 +7,7 @@ import logging
 import zipfile
 import zlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain
@@ -82,12 +82,17 @@ class InputFile:
         return decode(self.name, self.data())
 
     def lines(self, progress: OnProgress = no_progress) -> Iterator[str]:
-        texts = map(self._decode, self._runs_of_lines(progress))
-        return chain.from_iterable(io.StringIO(text, newline="") for text in texts)
+        return chain.from_iterable(io.StringIO(text, newline="") for text in self.texts(progress))
+
+    def texts(self, progress: OnProgress = no_progress) -> Iterator[str]:
+        """The file's text, many whole lines at a time."""
+        return map(self._decode, self._runs_of_lines(progress))
 
     def _decode(self, block: bytes) -> str:
-        if block.isascii() and b"\0" not in block:
-            return block.decode()
+        if b"\0" not in block:
+            # Guessing the encoding is slow, and nearly every file is UTF-8.
+            with suppress(UnicodeDecodeError):
+                return block.decode("utf-8-sig")
         text = decode(self.name, block, warn=not self.warned)
         self.warned = True
         return text

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
-from itertools import compress, islice
+from itertools import compress, repeat
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from recex.imports.formats.scales import SCALES, above_scale, detect_scale
 from recex.imports.formats.table import InputTable
 
 BATCH = 20_000
+CELLS_KEPT = 500_000
 EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 
 _grade = cells.optional(cells.choice({str(grade.label): grade.value for grade in GradeValue}))
@@ -62,22 +63,23 @@ def _within_scale(table: InputTable, batches: Iterator[GradeBatch | Problem]) ->
             yield batch
             continue
         if not table.scale:
-            counts.update(batch.ratings.tolist())
+            ratings, times_given = np.unique(batch.ratings, return_counts=True)
+            counts.update(dict(zip(ratings.tolist(), times_given.tolist(), strict=True)))
             scale = detect_scale(counts, smallest=scale)
         too_high = batch.ratings > scale
         if too_high.any():
-            waiting.append(_select(batch, too_high))
-            batch = _select(batch, ~too_high)
+            waiting.append(select(batch, too_high))
+            batch = select(batch, ~too_high)
         yield batch
     table.scale = scale
     for batch in waiting:
         too_high = batch.ratings > scale
         for row, rating in zip(batch.rows[too_high].tolist(), batch.ratings[too_high].tolist(), strict=True):
             yield Problem(Place(table.name, row), above_scale(rating, scale), "grades")
-        yield _select(batch, ~too_high)
+        yield select(batch, ~too_high)
 
 
-def _select(batch: GradeBatch, wanted: np.ndarray) -> GradeBatch:
+def select(batch: GradeBatch, wanted: np.ndarray) -> GradeBatch:
     flags = wanted.tolist()
     columns: list[Any] = [
         list(compress(column, flags)) if isinstance(column, list) else np.asarray(column)[wanted] for column in batch
@@ -86,24 +88,18 @@ def _select(batch: GradeBatch, wanted: np.ndarray) -> GradeBatch:
 
 
 def _batches(table: InputTable, progress: OnProgress) -> Iterator[GradeBatch | Problem]:
-    rows = table.rows(progress)
-    while chunk := list(islice(rows, BATCH)):
-        last_number = chunk[-1][0]
-        check_rows(table.name, "grades", last_number)
-        readable = [numbered for numbered in chunk if not isinstance(numbered[1], str)]
-        if len(readable) < len(chunk):
-            yield from (
-                Problem(Place(table.name, number), row, "grades") for number, row in chunk if isinstance(row, str)
-            )
-        if readable:
-            numbers, grid = zip(*readable, strict=True)
-            columns = dict(zip(table.fields, zip(*grid, strict=True), strict=True))
-            yield from _parse_batch(table.name, numbers, columns)
+    parsed: dict[str, dict[str, Any]] = {}
+    for numbers, columns, faults in table.batches(BATCH, progress):
+        check_rows(table.name, "grades", max([*numbers[-1:], *faults]))
+        yield from (Problem(Place(table.name, number), reason, "grades") for number, reason in faults.items())
+        if numbers:
+            yield from _parse_batch(table.name, numbers, dict(zip(table.fields, columns, strict=True)), parsed)
 
 
 def _parse_batch(
-    name: str, numbers: Sequence[int], columns: Mapping[str, Sequence[str]]
+    name: str, numbers: Sequence[int], columns: Mapping[str, Sequence[str]], parsed: dict[str, dict[str, Any]]
 ) -> Iterator[GradeBatch | Problem]:
+    """`parsed` keeps the values of the cells that have been read, by field, from batch to batch."""
     # The first fault of each bad row, by its position in the batch.
     causes: dict[int, str] = {}
 
@@ -112,8 +108,10 @@ def _parse_batch(
         if field not in columns:
             return [blank] * len(numbers)
         read = required if needed else read_cell
-        values, errors = dict.fromkeys(columns[field], blank), {}
-        for cell in values:
+        values, errors = parsed.setdefault(field, {}), {}
+        if len(values) > CELLS_KEPT:
+            values.clear()
+        for cell in set(columns[field]).difference(values):
             try:
                 value = read({field: cell}, field, parse)
                 values[cell] = blank if value is None else value
@@ -123,7 +121,7 @@ def _parse_batch(
             for position, cell in enumerate(columns[field]):
                 if cell in errors:
                     causes.setdefault(position, errors[cell])
-        return list(map(values.__getitem__, columns[field]))
+        return list(map(values.get, columns[field], repeat(blank)))
 
     readers = parse_column("reader", lambda cell: cells.name(cells.reference(cell)), "", needed=True)
     films = parse_column("film", cells.reference, "", needed=True)
@@ -141,7 +139,7 @@ def _parse_batch(
     good = np.ones(len(numbers), bool)
     good[list(causes)] = False
     batch = GradeBatch(np.array(numbers), readers, sources, films, np.array(values), np.array(ratings), times)
-    yield _select(batch, good) if causes else batch
+    yield select(batch, good) if causes else batch
 
 
 def _unix_times(column: Sequence[str]) -> np.ndarray | None:

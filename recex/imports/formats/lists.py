@@ -32,30 +32,41 @@ def on_bars(cell: str) -> list[str]:
     return cell.removesuffix("|").split("|")
 
 
-def column_splitter(table: InputTable, position: int, column: Iterable[str]) -> Split:
-    """Return the function that splits the cells of one column into their items.
+class StyleEvidence:
+    """What the cells of one column show about the way its lists are written."""
+
+    def __init__(self, field: str) -> None:
+        self._holds_people = field in PEOPLE
+        self._has_bars = False
+        self._with_comma = self._inverted = 0
+
+    def add(self, cell: str) -> None:
+        if self._has_bars or not cell or len(cell) > PLOT_LENGTH or _PRINTED_LIST.match(cell):
+            return
+        self._has_bars = "|" in cell
+        if self._holds_people and "," in cell:
+            with_comma = [piece for piece in _SURE_SEPARATOR.split(cell) if "," in piece]
+            self._with_comma += len(with_comma)
+            self._inverted += sum(1 for piece in with_comma if _SURNAME_FIRST.fullmatch(piece[:200]))
+
+    @property
+    def style(self) -> str:
+        if self._has_bars:
+            return BARS
+        return SURNAMES_FIRST if self._inverted > self._with_comma / 2 else PUNCTUATION
+
+
+def column_splitter(table: InputTable, position: int, style: str) -> Split:
+    """Return the function that splits the cells of one column into their items. `style` is what its cells show.
 
     A `|` anywhere in the column means that its commas belong to the items. Otherwise a style that the table already
     has for the column is kept, since a few corrected rows cannot show how the whole file was written.
     """
     field, key = table.fields[position], table.keys[position]
-    style = _style_of(field, column)
     if style != BARS:
         style = table.list_styles.get(key, style)
     table.list_styles[key] = style
     return _splitter(field, style)
-
-
-def _style_of(field: str, column: Iterable[str]) -> str:
-    cells = [cell for cell in column if cell and len(cell) <= PLOT_LENGTH and not _PRINTED_LIST.match(cell)]
-    if any("|" in cell for cell in cells):
-        return BARS
-    if field in PEOPLE:
-        with_comma = [piece for cell in cells for piece in _SURE_SEPARATOR.split(cell) if "," in piece]
-        inverted = [piece for piece in with_comma if _SURNAME_FIRST.fullmatch(piece[:200])]
-        if len(inverted) > len(with_comma) / 2:
-            return SURNAMES_FIRST
-    return PUNCTUATION
 
 
 def _splitter(field: str, style: str) -> Split:

@@ -5,6 +5,7 @@ import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice
 
 from recex.catalog.text import tidy
@@ -31,7 +32,7 @@ GENRES_100K = [
 ITEMS = ["movieid", "title", "released", "video", "url", *GENRES_100K]
 
 # Who gave each tag, by film and then by tag.
-Taggers = dict[str, dict[str, set[str]]]
+Taggers = dict[str, dict[str, list[str]]]
 # The IMDb id and TMDB id of each film.
 OutsideIds = dict[str, tuple[str | None, int | None]]
 
@@ -87,7 +88,7 @@ def _further(table: InputTable) -> list[str]:
 
 def read_movielens(tables: list[InputTable], progress: OnProgress) -> Iterator[Record]:
     outside: OutsideIds = {}
-    taggers: Taggers = defaultdict(lambda: defaultdict(set))
+    taggers: Taggers = defaultdict(lambda: defaultdict(list))
     has_movies = any("title" in table.keys for table in tables)
     for table in tables:
         if table.headings != ITEMS and (further := _further(table)):
@@ -128,18 +129,19 @@ def _read_ids(table: InputTable, found: OutsideIds, progress: OnProgress) -> Ite
 
 def _read_tags(table: InputTable, taggers: Taggers, progress: OnProgress) -> Iterator[Problem]:
     positions = [table.keys.index(key) for key in ("userid", "movieid", "tag")]
+    read_tag = lru_cache(maxsize=1 << 18)(lambda text: cells.if_readable(cells.name, text.lower()))
     for number, row in table.rows(progress):
         if isinstance(row, str):
             yield Problem(Place(table.name, number), row)
             continue
-        user, movie, text = (row[position] for position in positions)
-        if tag := cells.if_readable(cells.name, text.lower()):
-            taggers[cells.reference(movie)][tag].add(sys.intern(user))
+        user, movie, text = map(row.__getitem__, positions)
+        if tag := read_tag(text):
+            taggers[cells.reference(movie)][tag].append(sys.intern(user))
 
 
-def _keywords(taggers: dict[str, set[str]]) -> list[str]:
+def _keywords(taggers: dict[str, list[str]]) -> list[str]:
     """One film's tags, starting with those that most people gave it."""
-    return sorted(taggers, key=lambda tag: -len(taggers[tag]))[:MOST_KEYWORDS]
+    return sorted(taggers, key=lambda tag: -len(set(taggers[tag])))[:MOST_KEYWORDS]
 
 
 def _read_movies(table: InputTable, outside: OutsideIds, taggers: Taggers, progress: OnProgress) -> Iterator[Record]:

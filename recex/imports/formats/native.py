@@ -120,16 +120,17 @@ def read_films(table: InputTable, progress: OnProgress) -> Iterator[Record]:
 
 def _list_splitters(table: InputTable, progress: OnProgress) -> dict[int, lists.Split]:
     """How to split each column that holds a list, by position. `actor_1` comes before `actor_2` wherever it stands."""
-    rows = []
+    positions = [at for at, field in enumerate(table.fields) if field in LISTS]
+    positions.sort(key=lambda at: [int(digits) for digits in re.findall(r"[0-9]{1,9}", table.headings[at])])
+    evidence = {at: lists.StyleEvidence(table.fields[at]) for at in positions}
     for number, row in table.rows(progress):
         check_rows(table.name, "films", number)
         if not isinstance(row, str):
-            rows.append(row)
-    positions = [at for at, field in enumerate(table.fields) if field in LISTS]
-    positions.sort(key=lambda at: [int(digits) for digits in re.findall(r"[0-9]{1,9}", table.headings[at])])
+            for at in positions:
+                evidence[at].add(row[at])
     if is_export(table):
         return dict.fromkeys(positions, lists.on_bars)
-    return {at: lists.column_splitter(table, at, (row[at] for row in rows)) for at in positions}
+    return {at: lists.column_splitter(table, at, evidence[at].style) for at in positions}
 
 
 def _joined_lists(
@@ -177,16 +178,16 @@ def _film(place: Place, row: Row) -> tuple[FilmRecord, list[Problem]]:
     )
     # A bad value in one of these columns is not worth the whole row.
     remarks = []
-    for column in _OPTIONAL_READERS:
+    for column in filter(row.get, _OPTIONAL_READERS):
         try:
-            value = read_cell(row, column, _OPTIONAL_READERS[column]) if row.get(column) else None
+            value = read_cell(row, column, _OPTIONAL_READERS[column])
         except BadRow as error:
             remarks.append(Problem(place, f"{error} The film is taken without it."))
             continue
         if column == "poster_url":
             film.poster_url = value or ""
-        else:
-            film.give(**{column: value})
+        elif value:
+            film.attributes[column] = value
     return film, remarks
 
 

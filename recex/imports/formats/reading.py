@@ -16,7 +16,7 @@ from recex.imports.formats.grades import read_grades
 from recex.imports.formats.layouts import Layout, header_key
 from recex.imports.formats.native import read_films, read_links
 from recex.imports.formats.rating_column import settle_rating_column
-from recex.imports.formats.records import Empty, FilmRecord, Place, Problem, Record, Unreadable
+from recex.imports.formats.records import Empty, FilmRecord, Place, Problem, Record, SpilledRecords, Unreadable, of_kind
 from recex.imports.formats.table import BrokenRow, Cells, InputTable
 
 # A table of at most this many rows says too little about its scale and its lists to overrule its source's layout.
@@ -59,14 +59,18 @@ class CatalogueReader:
         return {**self.remembered.mapping, **self.mapping}
 
     def read(self, files: Iterable[InputFile]) -> list[Record]:
+        return list(self.read_spilled(files))
+
+    def read_spilled(self, files: Iterable[InputFile]) -> SpilledRecords:
+        """Like `read`, for files of any size."""
         files = list(files)
-        records: list[Record] = [*self._open_all(files)]
+        records = SpilledRecords(self._open_all(files))
         if self._choices_are_for_other_tables():
             # An unrelated file has the name of an earlier one. The choices may have misled the search for its header.
             self._set_aside = self.remembered
             self.remembered = replace(self.remembered, mapping={}, chosen_scale=None)
             self.tables, self.remembered_scales = [], set()
-            records = [*self._open_all(files)]
+            records = SpilledRecords(self._open_all(files))
         from_imdb = [table for table in self.tables if imdb.kind_of(table.keys)]
         from_movielens = [table for table in self.tables if self._reads_as_movielens(table)]
         self.mappable = [table for table in self.tables if table not in from_imdb + from_movielens]
@@ -74,17 +78,17 @@ class CatalogueReader:
             raise Unreadable(f'No file has a column called "{min(unknown)}".')
         subjects = [self._assign_fields(table) for table in self.mappable]
         if from_imdb:
-            records += imdb.read_imdb(from_imdb, self.min_votes, self.progress, self.include_adult)
-        records += movielens.read_movielens(from_movielens, self.progress)
+            records.extend(imdb.read_imdb(from_imdb, self.min_votes, self.progress, self.include_adult))
+        records.extend(movielens.read_movielens(from_movielens, self.progress))
         # Credits that name their films by id alone have no subject. They come last, when those films are known.
         for table, subject in sorted(zip(self.mappable, subjects, strict=True), key=lambda pair: pair[1] is None):
             if subject is None and _are_credits(table.fields):
-                titled = _with_titles(table, records)
+                titled = _with_titles(table, of_kind(records, FilmRecord))
                 # Its rejected rows then have titles too, and can come back without the films.
                 self.tables[self.tables.index(table)] = titled
-                records += self._read_table(titled, "films")
+                records.extend(self._read_table(titled, "films"))
             else:
-                records += self._read_table(table, subject)
+                records.extend(self._read_table(table, subject))
         return records
 
     def layout(self) -> Layout:
@@ -222,9 +226,9 @@ def _are_credits(fields: list[str]) -> bool:
     return "id" in fields and ("crew" in fields or "actors" in fields)
 
 
-def _with_titles(table: InputTable, records: list[Record]) -> InputTable:
+def _with_titles(table: InputTable, films: Iterable[FilmRecord]) -> InputTable:
     """Return a table of credits with a first column for the title of the film that each row's id stands for."""
-    titles = {film.public_id: film.title for film in records if isinstance(film, FilmRecord) and film.public_id}
+    titles = {film.public_id: film.title for film in films if film.public_id}
     if not titles:
         raise Unreadable(f'{table.name} has no "title" column. Map one, or import it with the films that its ids mean.')
     id_position = table.fields.index("id")

@@ -3,13 +3,14 @@
 An empty value means that the file does not say, and erases nothing.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 
 from recex.console import OnProgress
+from recex.imports.spilling import SpilledList
 
 Subject = Literal["films", "links", "grades"]
 
@@ -121,3 +122,43 @@ class GradeTable:
 
 
 Record = FilmRecord | LinkRecord | GradeTable | Problem
+R = TypeVar("R", bound=Record, covariant=True)
+
+
+class Rows(Protocol[R]):
+    """Records that can be counted, and read in order any number of times."""
+
+    def __len__(self) -> int: ...
+
+    def __iter__(self) -> Iterator[R]: ...
+
+
+class SpilledRecords:
+    """Any number of records in little memory. Changing one that has been added may have no effect."""
+
+    KINDS = (FilmRecord, LinkRecord, Problem, GradeTable)
+
+    def __init__(self, records: Iterable[Record] = ()) -> None:
+        # A table of grades is small, since it is still unread.
+        self.by_kind: dict[type, Any] = {kind: [] if kind is GradeTable else SpilledList() for kind in self.KINDS}
+        # Each record's place in `KINDS`.
+        self._order = bytearray()
+        self.extend(records)
+
+    def __len__(self) -> int:
+        return len(self._order)
+
+    def __iter__(self) -> Iterator[Record]:
+        remaining = [iter(self.by_kind[kind]) for kind in self.KINDS]
+        return (next(remaining[kind]) for kind in self._order)
+
+    def extend(self, records: Iterable[Record]) -> None:
+        for record in records:
+            self.by_kind[type(record)].append(record)
+            self._order.append(self.KINDS.index(type(record)))
+
+
+def of_kind(records: Rows[Record], kind: type[R]) -> Rows[R]:
+    if isinstance(records, SpilledRecords):
+        return records.by_kind[kind]
+    return [record for record in records if isinstance(record, kind)]

@@ -2,15 +2,17 @@
 
 import csv
 import re
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache, partial
 from itertools import islice
-from typing import Self
+from typing import NamedTuple, Self
 
 from recex.catalog.text import fold, tidy
 from recex.console import OnProgress, no_progress
+from recex.db import bulk
 from recex.imports.formats.files import InputFile
+from recex.imports.formats.plain_text import PlainText
 from recex.imports.formats.records import Empty, Unreadable
 
 SEPARATORS = ",;\t|"
@@ -57,6 +59,14 @@ def column_key(heading: str) -> str:
     return fold(heading[:200]).replace(" ", "")
 
 
+class Batch(NamedTuple):
+    """Some rows of a table. `faults` has the reason for each row that cannot be read, by its number."""
+
+    numbers: Sequence[int]
+    columns: Sequence[Sequence[str]]
+    faults: dict[int, str]
+
+
 @dataclass
 class InputTable:
     """A table from any kind of file. `grid` gives the rows below the header, just as the file has them."""
@@ -73,19 +83,37 @@ class InputTable:
     overruled: dict[str, str] = field(default_factory=dict)
     # What its ratings are out of. If this is not given beforehand, reading the grades fills it in.
     scale: int | None = None
+    # The file that `grid` reads, if its lines are the table's rows.
+    plain_text: PlainText | None = None
 
     @property
     def keys(self) -> list[str]:
         return [column_key(heading) for heading in self.headings]
 
-    def rows(self, progress: OnProgress = no_progress) -> Iterator[tuple[int, Cells]]:
+    def batches(self, size: int, progress: OnProgress) -> Iterator[Batch]:
+        """Yield what `rows` yields, but by column, and up to `size` rows at a time."""
+        done = 0
+        for columns in self._plain_columns(progress):
+            if columns is None:
+                break
+            for start in range(0, len(columns[0]), size):
+                first, cells = self.header_row + done + 1, [column[start : start + size] for column in columns]
+                done += len(cells[0])
+                yield Batch(range(first, first + len(cells[0])), cells, {})
+        else:
+            return
+        for rows in bulk.batches(self.rows(progress, skip=done), size):
+            readable = {number: row for number, row in rows if not isinstance(row, str)}
+            faults = {number: row for number, row in rows if isinstance(row, str)}
+            yield Batch(list(readable), list(zip(*readable.values(), strict=True)), faults)
+
+    def rows(self, progress: OnProgress = no_progress, skip: int = 0) -> Iterator[tuple[int, Cells]]:
         """Yield each row that has content, with one cell for each heading, numbered as a spreadsheet would."""
         keys, width, empty_rows = self.keys, len(self.headings), 0
         # Data frames write their row numbers in a first column without a heading, so that one may hold values.
         unnamed = [position for position in range(1, width) if not self.headings[position]]
-        first_heading = self.headings[0] if self.headings else ""
-        header_starts = {first_heading, first_heading.lower(), first_heading.upper()}
-        for number, cells in enumerate(self.grid(progress), self.header_row + 1):
+        header_starts = self._header_starts()
+        for number, cells in islice(enumerate(self.grid(progress), self.header_row + 1), skip, None):
             if isinstance(cells, str):
                 yield number, cells
                 continue
@@ -113,6 +141,19 @@ class InputTable:
             else:
                 yield number, cells
 
+    def _header_starts(self) -> set[str]:
+        first_heading = self.headings[0] if self.headings else ""
+        return {first_heading, first_heading.lower(), first_heading.upper()}
+
+    def _plain_columns(self, progress: OnProgress) -> Iterator[list[list[str]] | None]:
+        """Yield the rows that `rows` would pass on as they are, by column, and None at the first that it might not."""
+        if not self.plain_text or self.header_row > 1 or not all(self.headings):
+            yield None
+            return
+        doubtful = {"", "`", "``", "```", *self._header_starts()}
+        for columns in self.plain_text.columns(len(self.headings), progress, has_header=bool(self.header_row)):
+            yield columns if columns and doubtful.isdisjoint(map(str.strip, set(columns[0]))) else None
+
 
 def find_table(name: str, grids: Iterable[Grid], recognise: Recognise) -> InputTable:
     """Find the header among the first rows of these grids, which are different ways to read one file.
@@ -132,6 +173,7 @@ def find_table(name: str, grids: Iterable[Grid], recognise: Recognise) -> InputT
             score = (known, 0) if known else (0, sum(map(bool, headings)))
             if score > best_score:
                 best, best_score = InputTable(name, headings, partial(_below, grid, number), number), score
+                best.plain_text = grid.plain_text if isinstance(grid, _Delimited) else None
     if len(best.headings) > MAX_COLUMNS:
         raise Unreadable(f"{name} has more columns than the limit of {MAX_COLUMNS:,}.")
     return best
@@ -145,7 +187,7 @@ def delimited_table(file: InputFile, recognise: Recognise) -> InputTable:
     # Otherwise tabs come first, so that in a plain list of titles a comma belongs to the title.
     shown = [separator for separator in SEPARATORS if re.search(rf"(?m)^\w+{re.escape(separator)}+\r?$", head)]
     separators = dict.fromkeys([*shown, "\t", *SEPARATORS])
-    return find_table(file.name, [partial(_split, file, separator) for separator in separators], recognise)
+    return find_table(file.name, [_Delimited(PlainText(file, separator)) for separator in separators], recognise)
 
 
 def plain_table(file: InputFile, separator: str, headings: list[str] | None = None) -> InputTable:
@@ -155,8 +197,17 @@ def plain_table(file: InputFile, separator: str, headings: list[str] | None = No
         return (line.rstrip("\r\n").split(separator) for line in file.lines(progress))
 
     if headings:
-        return InputTable(file.name, headings, grid)
+        return InputTable(file.name, headings, grid, plain_text=PlainText(file, separator))
     return InputTable(file.name, next(grid(no_progress)), partial(_below, grid, 1), header_row=1)
+
+
+class _Delimited(NamedTuple):
+    """The grid of a CSV file."""
+
+    plain_text: PlainText
+
+    def __call__(self, progress: OnProgress) -> Iterator[Cells]:
+        return _split(*self.plain_text, progress)
 
 
 def _below(grid: Grid, row: int, progress: OnProgress) -> Iterable[Cells]:

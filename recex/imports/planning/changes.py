@@ -1,8 +1,7 @@
 """A plan: the rows to insert, update and delete in each table."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any
 
 from django.db.models import Model
 
@@ -10,6 +9,7 @@ from recex.catalog.attributes import NAME_LISTS, SINGLE_VALUED
 from recex.catalog.models import OUTSIDE_IDS, Alias, Film, Grade, Link, Person, Reader, SourceId
 from recex.imports.models import ReaderAlias
 from recex.imports.planning.film_lists import LIST_TABLES, Item, ListKey
+from recex.imports.spilling import SpilledArrays, SpilledList
 
 # The columns of a film that hold a value just as a row gives it.
 FILM_VALUES = ("title", "year", "plot", "poster_url", *(one.name for one in SINGLE_VALUED), *OUTSIDE_IDS)
@@ -30,31 +30,28 @@ COLUMNS: dict[type[Model], tuple[str, ...]] = {
 }
 
 
-class Spool(Protocol):
-    """Further changes that wait on disk. Its length is their number of rows."""
-
-    def __len__(self) -> int: ...
-
-    def __iter__(self) -> Iterator["Changes"]: ...
-
-
 @dataclass
 class Changes:
     """One table's part of a plan. Until it is written, the nth new row goes by the primary key -n."""
 
-    inserts: list[tuple[Any, ...]] = field(default_factory=list)
-    updates: dict[int, dict[str, Any]] = field(default_factory=dict)
+    inserts: SpilledList[tuple[Any, ...]] = field(default_factory=SpilledList)
+    # Each has a row's primary key, which comes only once, and its new values.
+    updates: SpilledList[tuple[int, dict[str, Any]]] = field(default_factory=SpilledList)
     deletes: list[int] = field(default_factory=list)
     # In a table of lists, the new contents of lists that belong to stored films.
-    replacements: dict[ListKey, list[Item]] = field(default_factory=dict)
-    spooled: Spool = ()
+    replacements: SpilledList[tuple[ListKey, list[Item]]] = field(default_factory=SpilledList)
+    # Further new rows, to which nothing refers.
+    arrays: SpilledArrays = field(default_factory=SpilledArrays)
 
     def add(self, *row: Any) -> int:
         self.inserts.append(row)
         return -len(self.inserts)
 
+    def update(self, pk: int, values: dict[str, Any]) -> None:
+        self.updates.append((pk, values))
+
     def __len__(self) -> int:
-        return len(self.inserts) + len(self.updates) + len(self.deletes) + len(self.replacements) + len(self.spooled)
+        return len(self.inserts) + len(self.updates) + len(self.deletes) + len(self.replacements) + len(self.arrays)
 
 
 Plan = dict[type[Model], Changes]

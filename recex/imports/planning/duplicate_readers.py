@@ -16,12 +16,13 @@ from recex.catalog.models import Grade
 from recex.console import OnProgress
 from recex.db.bulk import batches
 from recex.db.reading import raw_rows
-from recex.imports.formats.grades import microseconds
 from recex.imports.formats.records import NO_TIME
+from recex.imports.planning.spool import stored_grades
 
 RAREST_GRADES = 16
 CANDIDATES = 3
 READERS_AT_ONCE = 200
+GRADES_KEPT = 1_000_000
 
 # One reader's grade and time, by film.
 Grades = dict[int, tuple[int, int]]
@@ -44,20 +45,21 @@ def find_duplicate_readers(
     # A reader whom these sources already know under one name is not also somebody else of theirs.
     known = {pk for (source, _), pk in stored.items() if source in sources}
     others = {pk: name for (_, name), pk in stored.items() if pk not in known}
-    new = [number for number, reader in enumerate(readers) if reader not in stored]
-    if not (others and new):
+    is_new = np.array([reader not in stored for reader in readers], bool)
+    if not (others and is_new.any()):
         return {}
     index, namesakes = RareGrades(list(others), progress), {name: pk for pk, name in others.items()}
     found: dict[Sameness, dict[int, int]] = {Sameness.SURE: {}, Sameness.LIKELY: {}}
     taken: set[int] = set()
+    their_grades = StoredGrades()
     for part in parts():
-        ours = _by_reader(part[np.isin(part["reader"], new)][["reader", "film", "value", "time"]].tolist())
+        ours = _by_reader(part[is_new[part["reader"]]])
         for numbers in batches(list(ours), READERS_AT_ONCE):
             candidates = {number: index.likeliest(ours[number]) for number in numbers}
             for number in numbers:
                 if readers[number][1] in namesakes:
                     candidates[number].insert(0, namesakes[readers[number][1]])
-            theirs = _stored_grades({pk for pks in candidates.values() for pk in pks})
+            theirs = their_grades.of({pk for pks in candidates.values() for pk in pks})
             for number in numbers:
                 for pk in candidates[number]:
                     sameness = Sameness.NO if pk in taken else _compare(ours[number], theirs[pk])
@@ -67,7 +69,7 @@ def find_duplicate_readers(
                         break
         progress("Looking for the same readers", int(part["reader"][-1]) + 1, len(readers))
     # A few equal grades may be chance, unless the same holds for most of the file.
-    if 2 * len(taken) > len(new):
+    if 2 * len(taken) > is_new.sum():
         return found[Sameness.SURE] | found[Sameness.LIKELY]
     return found[Sameness.SURE]
 
@@ -125,13 +127,23 @@ def _compare(ours: Grades, theirs: Grades) -> Sameness:
     return Sameness.LIKELY if same_grades == more or same_times == fewer > 0 else Sameness.NO
 
 
-def _stored_grades(readers: Iterable[int]) -> dict[int, Grades]:
-    rows = Grade.objects.filter(reader__in=list(readers)).values_list("reader_id", "film_id", "value", "time")
-    return _by_reader((reader, film, value, microseconds(time)) for reader, film, value, time in rows)
+class StoredGrades:
+    """Stored readers' grades. Those who have rated much are candidates again and again, so they are kept a while."""
+
+    def __init__(self) -> None:
+        self._by_reader: dict[int, Grades] = {}
+
+    def of(self, readers: set[int]) -> dict[int, Grades]:
+        if sum(map(len, self._by_reader.values())) > GRADES_KEPT:
+            self._by_reader = {}
+        missing = readers - self._by_reader.keys()
+        found = _by_reader(stored_grades(missing))
+        self._by_reader |= {pk: found[pk] for pk in missing}
+        return self._by_reader
 
 
-def _by_reader(rows: Iterable[tuple[int, int, int, int]]) -> dict[int, Grades]:
+def _by_reader(grades: np.ndarray) -> dict[int, Grades]:
     found: dict[int, Grades] = defaultdict(dict)
-    for reader, film, value, time in rows:
+    for reader, film, value, time in grades[["reader", "film", "value", "time"]].tolist():
         found[reader][film] = value, time
     return found

@@ -13,8 +13,6 @@ from django.db.models import Model, QuerySet
 from recex.catalog.attributes import NAME_LISTS
 from recex.catalog.models import Credit, Detail, Person, Role
 from recex.db import bulk
-from recex.db.reading import raw_rows
-from recex.imports.formats.columns import KEPT
 
 # The values of a table's `item_columns`, such as a person's key and billing.
 Item = tuple[Any, ...]
@@ -107,18 +105,3 @@ class StoredItem(NamedTuple):
 
     name: str
     target: int | None
-
-
-def stored_lists() -> dict[int, dict[str, list[StoredItem]]]:
-    """Every film's lists, by an attribute's name, a credit's role, or `KEPT` and a detail's name."""
-    lists: dict[int, dict[str, list[StoredItem]]] = defaultdict(lambda: defaultdict(list))
-    for names in NAME_LISTS:
-        rows = names.through._default_manager.order_by("pk").values_list("film_id", names.name_lookup, names.column)
-        for film, *item in raw_rows(rows):
-            lists[film][names.name].append(StoredItem(*item))
-    credits = Credit.objects.order_by("billing", "pk")
-    for film, role, *item in raw_rows(credits.values_list("film_id", "role", "person__name", "person_id")):
-        lists[film][role].append(StoredItem(*item))
-    for film, name, value in raw_rows(Detail.objects.values_list("film_id", "name", "value")):
-        lists[film][KEPT + name].append(StoredItem(value, None))
-    return lists

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from typing import Any
+from typing import Any, NamedTuple
 
 from recex.catalog.attributes import NAME_LISTS
 from recex.catalog.film_index import Values
@@ -11,14 +11,18 @@ from recex.catalog.models import OUTSIDE_IDS, Alias, Film, SourceId
 from recex.catalog.provenance import STARTER, TMDB_SOURCE, digest
 from recex.catalog.text import fold_title, label
 from recex.console import OnProgress
+from recex.db.bulk import batches
+from recex.imports import spilling
 from recex.imports.formats.columns import KEPT
-from recex.imports.formats.records import FilmRecord
+from recex.imports.formats.records import FilmRecord, Place, Rows
 from recex.imports.planning.changes import FILM_FIELDS, FILM_VALUES, Plan, differences
-from recex.imports.planning.film_lists import CREDITS, DETAILS, NAME_TABLES, ROLES, Item, ListKey, ListTable
+from recex.imports.planning.film_lists import CREDITS, DETAILS, NAME_TABLES, ROLES, Item, ListKey, ListTable, StoredItem
 from recex.imports.planning.matching import FilmMatcher, NoMatch
 from recex.imports.planning.names import Names, People
 from recex.imports.planning.report import Report
-from recex.imports.planning.sources import Claim, row_key
+from recex.imports.planning.sources import Said, row_key
+from recex.imports.planning.stored_films import Lists
+from recex.imports.spilling import SpilledDict, SpilledList
 
 BLANK_FILM: Values = {name: getattr(Film(), name) for name in FILM_FIELDS} | {"starter": True}
 
@@ -40,6 +44,7 @@ class Draft:
 
     stored: Values | None
     values: Values
+    stored_lists: Lists = field(default_factory=dict)
     records: list[FilmRecord] = field(default_factory=list)
     aliases: list[str] = field(default_factory=list)
     lists: dict[str, Any] = field(default_factory=dict)
@@ -51,37 +56,56 @@ class Draft:
             self.lists[attribute] = value
 
 
+class AcceptedRow(NamedTuple):
+    # None if an editor deleted the film.
+    film: int | None
+    key: str
+
+
 class FilmPlanner:
     """With `overwrite`, the files' values replace those of editors and of other sources too."""
 
     def __init__(self, plan: Plan, matcher: FilmMatcher, report: Report, overwrite: bool) -> None:
         self._plan, self._matcher, self._report, self._overwrite = plan, matcher, report, overwrite
         self._claims = matcher.claims
-        self._drafts: dict[int, Draft] = {}
+        self._drafts: SpilledDict[Draft] = SpilledDict()
         self._added = 0
-        # Each row's film by `id()` of its record, for the links that the row lists. None if an editor deleted the film.
-        self.accepted: dict[int, int | None] = {}
 
-    def plan(self, records: Sequence[FilmRecord], progress: OnProgress) -> None:
+    def plan(self, records: Rows[FilmRecord], progress: OnProgress) -> SpilledList[tuple[Place, AcceptedRow]]:
+        """Return what has become of each row that was not rejected."""
+        accepted: SpilledList[tuple[Place, AcceptedRow]] = SpilledList()
         if not records:
-            return
-        for done, record in enumerate(records):
-            if done % 1000 == 0:
-                progress("Matching films", done, len(records))
+            return accepted
+        for number, batch in enumerate(batches(records, spilling.BATCH)):
+            progress("Matching films", number * spilling.BATCH, len(records))
+            self._matcher.read_ahead(batch)
+            accepted.extend(self._take_all(batch))
+            self._drafts.spill()
+            self._claims.spill()
+        progress("Matching films", len(records), len(records))
+        self._claims.plan(self._plan[SourceId])
+        credited = (person for record in records for people in record.credits.values() for person in people)
+        self._people = People(self._plan, self._claims.source, credited)
+        self._names = {names.name: Names(self._plan, names.model) for names in NAME_LISTS}
+        for done, (pk, draft) in enumerate(self._drafts.items()):
+            if done % spilling.BATCH == 0:
+                progress("Checking films", done, len(self._drafts))
+            self._plan_film(pk, draft)
+        self._people.plan_updates()
+        progress("Checking films", len(self._drafts), len(self._drafts))
+        return accepted
+
+    def _take_all(self, records: Sequence[FilmRecord]) -> Iterator[tuple[Place, AcceptedRow]]:
+        for record in records:
             try:
-                self.accepted[id(record)] = self._take(record)
+                pk = self._take(record)
             except NoMatch as error:
                 self._report.reject("films", record.place, str(error))
                 claim = self._claims.own.get(row_key(record))
                 if not (claim and claim.film in self._drafts):
                     self._matcher.unsafe_ids.add(row_key(record))
-        self._claims.plan(self._plan[SourceId])
-        credited = (person for record in records for people in record.credits.values() for person in people)
-        self._people = People(self._plan, self._claims.source, credited)
-        self._names = {names.name: Names(self._plan, names.model) for names in NAME_LISTS}
-        for pk, draft in self._drafts.items():
-            self._plan_film(pk, draft)
-        progress("Matching films", len(records), len(records))
+            else:
+                yield record.place, AcceptedRow(pk, row_key(record))
 
     def _take(self, record: FilmRecord) -> int | None:
         key = row_key(record)
@@ -106,10 +130,10 @@ class FilmPlanner:
             self._report.count("films", "unchanged")
             return pk
         named_by_our_id = self._matcher.by_id.get(record.public_id) == pk
-        claim, old_title = self._claims.claim(key, pk), draft.values["title"]
+        said, old_title = self._claims.said(self._claims.claim(key, pk)), draft.values["title"]
         self._take_ids(pk, draft, record)
-        self._take_values(pk, draft, record, claim, named_by_our_id)
-        self._take_titles(draft, record, claim, "" if named_by_our_id else old_title)
+        self._take_values(pk, draft, record, said, named_by_our_id)
+        self._take_titles(draft, record, said, "" if named_by_our_id else old_title)
         draft.values["starter"] = bool(draft.values["starter"]) and record.starter
         draft.records.append(record)
         self._matcher.remember(pk, draft.values)
@@ -127,7 +151,12 @@ class FilmPlanner:
         return -self._added
 
     def _draft_of(self, pk: int) -> Draft:
-        return self._drafts.get(pk) or Draft(self._matcher.films[pk], dict(self._matcher.films[pk]))
+        if pk in self._drafts:
+            return self._drafts[pk]
+        values, lists = self._matcher.stored[pk]
+        # If an editor has just deleted the film, writing to it will end the import.
+        values = values or BLANK_FILM | self._matcher.films[pk]
+        return Draft(values, dict(values), lists)
 
     def _repeats_a_row(self, record: FilmRecord, pk: int, draft: Draft) -> bool:
         """Several files may each say something about a film, but one file may not say two things."""
@@ -144,15 +173,17 @@ class FilmPlanner:
         for attribute, value in _offered(record):
             if attribute in ("title", *OUTSIDE_IDS):
                 continue
-            offered, current = digest(attribute, value), self._current_digest(pk, draft, attribute)
+            offered, current = digest(attribute, value), _current_digest(draft, attribute)
             givers = self._claims.that_gave(pk, attribute)
             is_gap = current is None and not givers
-            is_its_own = [giver for giver in givers if giver.said[attribute] == current] == [claim]
+            is_its_own = [giver for giver in givers if self._claims.said(giver)[attribute] == current] == [claim]
             if offered != current and (is_gap or is_its_own):
                 draft.set(attribute, value)
-                claim.said[attribute], changed = offered, True
+                self._claims.said(claim)[attribute], changed = offered, True
         if changed:
             self._drafts[pk] = draft
+            if draft.records:
+                self._matcher.remember(pk, draft.values)
         else:
             self._leave(record, "an editor merged it into another film")
         return pk
@@ -172,7 +203,7 @@ class FilmPlanner:
                 draft.aliases.append(public_id)
                 known_ids[public_id] = pk
 
-    def _take_values(self, pk: int, draft: Draft, record: FilmRecord, claim: Claim, named_by_our_id: bool) -> None:
+    def _take_values(self, pk: int, draft: Draft, record: FilmRecord, said: Said, named_by_our_id: bool) -> None:
         corrected = []
         for attribute, value in _offered(record):
             offered = digest(attribute, value)
@@ -181,59 +212,51 @@ class FilmPlanner:
                 continue
             owner = self._owner(pk, draft, attribute, offered)
             # A row that only repeats itself does not displace a value that has been put in its place since.
-            is_news = claim.said.get(attribute) != offered
+            is_news = said.get(attribute) != offered
             outranks_others = named_by_our_id and not self._claims.is_starter
             outranks = owner is Owner.PROVISIONAL or (owner is Owner.OTHER_SOURCE and outranks_others)
             if owner is Owner.FREE or self._overwrite or (outranks and is_news):
                 draft.set(attribute, value)
-            elif owner is Owner.EDITOR and (attribute in claim.said or named_by_our_id):
+            elif owner is Owner.EDITOR and (attribute in said or named_by_our_id):
                 corrected.append(attribute.removeprefix(KEPT))
             elif is_news:
                 self._report.outranked[record.place.file] += 1
-            claim.said[attribute] = offered
+            said[attribute] = offered
         if corrected:
             film = label(draft.values["title"], draft.values["year"])
             self._report.conflict(record.place, f"{film}: an editor's correction stays ({', '.join(corrected)}).")
 
-    def _take_titles(self, draft: Draft, record: FilmRecord, claim: Claim, old_title: str) -> None:
+    def _take_titles(self, draft: Draft, record: FilmRecord, said: Said, old_title: str) -> None:
         titles = [record.title, *record.other_titles]
         offered = digest("other_titles", "|".join(titles))
-        if claim.said.get("other_titles") == offered and not self._overwrite:
+        if said.get("other_titles") == offered and not self._overwrite:
             return
         # Another source's title is worth keeping. A source that corrects its own title does not mean the old one.
-        if old_title and "other_titles" not in claim.said:
+        if old_title and "other_titles" not in said:
             titles.append(old_title)
         _add_titles(draft.values, titles, verbatim=record.other_titles if draft.stored is None else [])
-        claim.said["other_titles"] = offered
-
-    def _current_digest(self, pk: int, draft: Draft, attribute: str) -> int | None:
-        if attribute in FILM_VALUES:
-            value = draft.values[attribute]
-        elif attribute in draft.lists:
-            value = draft.lists[attribute]
-        else:
-            names = [item.name for item in self._matcher.lists.get(pk, {}).get(attribute, [])]
-            value = names[0] if names and attribute.startswith(KEPT) else names
-        return digest(attribute, value) if value else None
+        said["other_titles"] = offered
 
     def _repeats_an_editor(self, pk: int, draft: Draft, attribute: str, offered: int) -> bool:
         """Whether the film already has this value, although no source has given it. Its name and ids never count."""
         if pk < 0 or draft.values["starter"] or attribute in ("title", "year", *OUTSIDE_IDS):
             return False
-        is_given = any(giver.said[attribute] == offered for giver in self._claims.that_gave(pk, attribute))
-        return not is_given and self._current_digest(pk, draft, attribute) == offered
+        is_given = any(
+            self._claims.said(giver)[attribute] == offered for giver in self._claims.that_gave(pk, attribute)
+        )
+        return not is_given and _current_digest(draft, attribute) == offered
 
     def _owner(self, pk: int, draft: Draft, attribute: str, offered: int) -> Owner:
         if pk < 0:
             return Owner.FREE
-        current = self._current_digest(pk, draft, attribute)
+        current = _current_digest(draft, attribute)
         if current == offered:
             return Owner.FREE
         givers = self._claims.that_gave(pk, attribute)
         if current is None:
             # A value that was given and is now missing has been removed by an editor.
             return Owner.EDITOR if givers else Owner.FREE
-        givers = [giver for giver in givers if giver.said[attribute] == current]
+        givers = [giver for giver in givers if self._claims.said(giver)[attribute] == current]
         if draft.values["starter"]:
             return Owner.FREE
         if self._claims.is_starter and any(giver.source != STARTER for giver in givers):
@@ -245,7 +268,11 @@ class FilmPlanner:
         return Owner.OTHER_SOURCE if givers else Owner.EDITOR
 
     def _plan_film(self, pk: int, draft: Draft) -> None:
-        changed = [attribute for attribute, value in draft.lists.items() if self._plan_list(pk, attribute, value)]
+        changed = [
+            attribute
+            for attribute, value in draft.lists.items()
+            if self._plan_list(pk, attribute, value, draft.stored_lists.get(attribute, []))
+        ]
         for alias in draft.aliases:
             self._plan[Alias].add(pk, alias)
         if draft.aliases:
@@ -259,15 +286,14 @@ class FilmPlanner:
             is_still_starter = draft.values["starter"] and self._claims.is_starter
             update = differences(draft.stored, draft.values | {"starter": is_still_starter})
             if update:
-                self._plan[Film].updates[pk] = update
+                self._plan[Film].update(pk, update)
             changed += update.keys() - {"starter"}
             self._report.film("updated", name, ", ".join(sorted(changed)).replace("_", " ").replace(KEPT, ""))
         else:
             self._report.count("films", "unchanged")
 
-    def _plan_list(self, pk: int, attribute: str, value: Any) -> bool:
+    def _plan_list(self, pk: int, attribute: str, value: Any, stored: list[StoredItem]) -> bool:
         """Replace one list of a film, and return whether that changes it."""
-        stored = self._matcher.lists.get(pk, {}).get(attribute, [])
         stored_keys = [item.target for item in stored]
         if attribute.startswith(KEPT):
             changed = [item.name for item in stored] != [value]
@@ -279,7 +305,7 @@ class FilmPlanner:
             if people != stored_keys:
                 credits = [(person, billing) for billing, person in enumerate(people, 1)]
                 self._set_list(CREDITS, ListKey(pk, attribute), credits)
-            return people != stored_keys or not self._people.changed.isdisjoint(people)
+            return people != stored_keys or any(person in self._people.changed for person in people)
         table, keys = NAME_TABLES[attribute], list(dict.fromkeys(map(self._names[attribute].find, value)))
         changed = keys != stored_keys if table.ordered else set(keys) != set(stored_keys)
         if changed:
@@ -288,9 +314,20 @@ class FilmPlanner:
 
     def _set_list(self, table: ListTable, key: ListKey, items: list[Item]) -> None:
         if key.film < 0:
-            self._plan[table.model].inserts += [table.row(key, item) for item in items]
+            self._plan[table.model].inserts.extend([table.row(key, item) for item in items])
         else:
-            self._plan[table.model].replacements[key] = items
+            self._plan[table.model].replacements.append((key, items))
+
+
+def _current_digest(draft: Draft, attribute: str) -> int | None:
+    if attribute in FILM_VALUES:
+        value = draft.values[attribute]
+    elif attribute in draft.lists:
+        value = draft.lists[attribute]
+    else:
+        names = [item.name for item in draft.stored_lists.get(attribute, [])]
+        value = names[0] if names and attribute.startswith(KEPT) else names
+    return digest(attribute, value) if value else None
 
 
 def _offered(record: FilmRecord) -> Iterator[tuple[str, Any]]:

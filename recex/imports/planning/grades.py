@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
+from itertools import repeat
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -10,9 +11,11 @@ import numpy as np
 from recex.catalog.models import Grade, GradeValue, Reader
 from recex.console import OnProgress
 from recex.db.reading import raw_rows
+from recex.imports.formats.grades import select
 from recex.imports.formats.records import (
     DISLIKE_TO,
     LIKE_FROM,
+    NO_TIME,
     UNGRADED,
     GradeBatch,
     GradeTable,
@@ -20,11 +23,12 @@ from recex.imports.formats.records import (
     Problem,
 )
 from recex.imports.models import ReaderAlias
-from recex.imports.planning.changes import COLUMNS, Plan
+from recex.imports.planning.changes import Plan
 from recex.imports.planning.duplicate_readers import find_duplicate_readers
 from recex.imports.planning.matching import Deleted, FilmMatcher, NoMatch
+from recex.imports.planning.pairs import PairIndex, pair_code
 from recex.imports.planning.report import Report
-from recex.imports.planning.spool import GRADE, ByReader, PlannedGrades, as_rows
+from recex.imports.planning.spool import GRADE, ByReader, as_new_rows, as_rows, stored_grades
 
 
 class Opinion(NamedTuple):
@@ -39,7 +43,6 @@ class GradePlanner:
     def __init__(self, plan: Plan, matcher: FilmMatcher, report: Report, scratch: Path) -> None:
         self._plan, self._matcher, self._report = plan, matcher, report
         self._spool = ByReader(scratch)
-        self._planned = plan[Grade].spooled = PlannedGrades(scratch / "planned")
         # Each reader's source and name, numbered in the order of arrival.
         self._readers: dict[tuple[str, str], int] = {}
         self._scales: list[float] = []
@@ -99,7 +102,7 @@ class GradePlanner:
                 if self._is_second_row(reference, films[reference], table.outside_id):
                     of_duplicates.add(reference)
         grades = np.empty(len(batch.rows), GRADE)
-        grades["film"] = [films.get(reference, 0) for reference in batch.films]
+        grades["film"] = np.fromiter(map(films.get, batch.films, repeat(0)), np.int64)
         grades["value"], grades["rating"], grades["time"] = batch.values, batch.ratings, batch.times
         grades["table"], grades["row"] = len(self._names), batch.rows
         grades["yields"] = [reference in of_duplicates for reference in batch.films] if of_duplicates else False
@@ -110,12 +113,17 @@ class GradePlanner:
                 self._report.count("grades", "unchanged")
             else:
                 self._report.reject("grades", Place(table.name, int(batch.rows[at])), str(failure))
+        grades = grades[known]
+        grades["reader"] = self._numbers_of_readers(batch if known.all() else select(batch, known))
+        return grades
+
+    def _numbers_of_readers(self, batch: GradeBatch) -> np.ndarray:
         readers, source = self._readers, self._matcher.claims.source
-        grades["reader"] = [
-            readers.setdefault((given or source, name), len(readers)) if wanted else 0
-            for given, name, wanted in zip(batch.reader_sources, batch.readers, known.tolist(), strict=True)
-        ]
-        return grades[known]
+        if any(batch.reader_sources):
+            pairs = zip(batch.reader_sources, batch.readers, strict=True)
+            return np.array([readers.setdefault((given or source, name), len(readers)) for given, name in pairs])
+        numbers = {name: readers.setdefault((source, name), len(readers)) for name in dict.fromkeys(batch.readers)}
+        return np.fromiter(map(numbers.__getitem__, batch.readers), np.int64)
 
     def _is_second_row(self, reference: str, film: int, outside_id: str) -> bool:
         """Whether the reference names a merged duplicate, and the source may know the film by another name too."""
@@ -149,29 +157,33 @@ class GradePlanner:
         return part[is_first]
 
     def _plan_part(self, part: np.ndarray, from_other_sources: set[int]) -> None:
-        is_new, updates = np.ones(len(part), bool), {}
-        stored_readers = np.unique(part["reader"][part["reader"] > 0]).tolist()
-        if stored_readers:
-            rows = Grade.objects.filter(reader__in=stored_readers).values_list("pk", *COLUMNS[Grade])
-            stored = {(reader, film): (pk, Opinion(*opinion)) for pk, reader, film, *opinion in rows}
-            yields = part["yields"].tolist()
-            for at, (reader, film, value, rating, time) in enumerate(as_rows(part)):
-                if (reader, film) not in stored:
-                    continue
-                is_new[at] = False
-                pk, old = stored[reader, film]
-                new = Opinion(value, rating, time and time.replace(tzinfo=UTC))
-                # A merge prefers a like or dislike to "seen", and importing again must not reverse that.
-                lost_in_merge = film in self._matcher.claims.merged_films and new.value == GradeValue.SEEN != old.value
-                is_copy = reader in from_other_sources and new.value == old.value
-                update = _missing(old, new) if yields[at] or lost_in_merge or is_copy else _differences(old, new)
-                if update:
-                    updates[pk] = update
-        self._planned.add(part[is_new], updates)
-        added = int(is_new.sum())
-        self._report.count("grades", "added", added)
+        stored = stored_grades(np.unique(part["reader"][part["reader"] > 0]).tolist())
+        found = PairIndex(stored["reader"], stored["film"]).find(pair_code(part["reader"], part["film"]))
+        is_stored = found >= 0
+        ours, theirs = part[is_stored], stored[found[is_stored]]
+        differs = ours["value"] != theirs["value"]
+        differs |= ~np.isnan(ours["rating"]) & (ours["rating"] != theirs["rating"])
+        differs |= (ours["time"] != NO_TIME) & (ours["time"] != theirs["time"])
+        ours, theirs, updates = ours[differs], theirs[differs], {}
+        rows = zip(theirs["pk"].tolist(), ours["yields"].tolist(), as_rows(theirs), as_rows(ours), strict=True)
+        for pk, yields, (_, _, *before), (reader, film, *after) in rows:
+            old, new = _opinion(*before), _opinion(*after)
+            # A merge prefers a like or dislike to "seen", and importing again must not reverse that.
+            lost_in_merge = film in self._matcher.claims.merged_films and new.value == GradeValue.SEEN != old.value
+            is_copy = reader in from_other_sources and new.value == old.value
+            update = _missing(old, new) if yields or lost_in_merge or is_copy else _differences(old, new)
+            if update:
+                updates[pk] = update
+        added = as_new_rows(part[~is_stored])
+        self._plan[Grade].arrays.append(added)
+        self._plan[Grade].updates.extend(updates.items())
+        self._report.count("grades", "added", len(added))
         self._report.count("grades", "updated", len(updates))
-        self._report.count("grades", "unchanged", len(part) - added - len(updates))
+        self._report.count("grades", "unchanged", len(part) - len(added) - len(updates))
+
+
+def _opinion(value: int, rating: float | None, time: datetime | None) -> Opinion:
+    return Opinion(value, rating, time and time.replace(tzinfo=UTC))
 
 
 def _differences(old: Opinion, new: Opinion) -> dict[str, Any]:

@@ -9,34 +9,37 @@ An entry's data depends on its action:
 """
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from array import array
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain
 from typing import Any
 
-from django.db import connection, transaction
+import numpy as np
+from django.db import transaction
 from django.db.models import Field, ForeignKey, Max, Min, Model, Q, QuerySet
 
-from recex.catalog.models import Film, Grade, Import, JournalEntry
+from recex.catalog.models import Film, Import, JournalEntry
 from recex.catalog.revisions import exclude_other_writers
 from recex.console import OnProgress
 from recex.db import bulk
+from recex.db.bulk import Column
 from recex.imports.planning.changes import COLUMNS, Changes, Plan
 from recex.imports.planning.film_lists import LIST_TABLES, Item, ListKey
 
 BATCH = 5000
+# Rows of numbers are written several batches at once: each commit rewrites a page of an index for every film in it.
+ARRAY_BATCHES = 8
 ITEMS_IN_A_TYPICAL_LIST = 10
 
-Rows = Sequence[Sequence[Any]]
+NewKeys = dict[type[Model], "array[int]"]
 
 
 def write_plan(run: Import, plan: Plan, progress: OnProgress) -> None:
     writer, total, done = _Writer(run), sum(map(len, plan.values())), 0
     for model, changes in plan.items():
-        for part in chain([changes], changes.spooled):
-            for count in writer.write(model, part):
-                done += count
-                progress("Writing", done, total)
+        for count in writer.write(model, changes):
+            done += count
+            progress("Writing", done, total)
 
 
 def add_entry(run: Import, model: type[Model], action: str, data: dict[str, Any]) -> None:
@@ -71,13 +74,16 @@ class _Writer:
     def __init__(self, run: Import) -> None:
         self._run = run
         # The primary keys of the rows inserted so far, in the plan's order.
-        self._new_keys: dict[type[Model], list[int]] = {model: [] for model in COLUMNS}
+        self._new_keys: NewKeys = {model: array("q") for model in COLUMNS}
 
     def write(self, model: type[Model], changes: Changes) -> Iterator[int]:
         yield from self._delete(model, changes.deletes)
         yield from self._update(model, changes.updates)
         yield from self._replace(model, changes.replacements)
-        yield from self._insert(model, changes.inserts)
+        for rows in bulk.batches(changes.inserts, BATCH):
+            yield self._insert(model, list(zip(*rows, strict=True)))
+        for arrays in _in_batches(changes.arrays, BATCH * ARRAY_BATCHES):
+            yield self._insert(model, [arrays[column] for column in COLUMNS[model]])
 
     def _delete(self, model: type[Model], deletes: list[int]) -> Iterator[int]:
         for pks in bulk.batches(deletes, BATCH):
@@ -87,41 +93,37 @@ class _Writer:
                 rows.delete()
             yield len(pks)
 
-    def _update(self, model: type[Model], updates: dict[int, dict[str, Any]]) -> Iterator[int]:
-        for pks in bulk.batches(list(updates), BATCH):
+    def _update(self, model: type[Model], changes: Iterable[tuple[int, dict[str, Any]]]) -> Iterator[int]:
+        for updates in map(dict, bulk.batches(changes, BATCH)):
             with self._journalled(model, "update") as data:
                 data["rows"] = [
                     (row["id"], {column: (row[column], value) for column, value in updates[row["id"]].items()})
-                    for row in model._default_manager.filter(pk__in=pks).values()
+                    for row in model._default_manager.filter(pk__in=list(updates)).values()
                 ]
-                bulk.update(model, {pk: updates[pk] for pk in pks})
-            yield len(pks)
+                bulk.update(model, updates)
+            yield len(updates)
 
-    def _replace(self, model: type[Model], replacements: dict[ListKey, list[Item]]) -> Iterator[int]:
-        for keys in bulk.batches(list(replacements), max(1, BATCH // ITEMS_IN_A_TYPICAL_LIST)):
+    def _replace(self, model: type[Model], replacements: Iterable[tuple[ListKey, list[Item]]]) -> Iterator[int]:
+        for after in map(dict, bulk.batches(replacements, max(1, BATCH // ITEMS_IN_A_TYPICAL_LIST))):
             table = LIST_TABLES[model]
-            after = {key: replacements[key] for key in keys}
             if table.target:
                 for key, items in after.items():
                     after[key] = [(*_real_keys(item[:1], self._new_keys[table.target]), *item[1:]) for item in items]
             with self._journalled(model, "replace") as data:
                 before = table.replace(after)
-                data["lists"] = [(key, before[key], after[key]) for key in keys]
-            yield len(keys)
+                data["lists"] = [(key, before[key], after[key]) for key in after]
+            yield len(after)
 
-    def _insert(self, model: type[Model], inserts: Rows) -> Iterator[int]:
-        # On SQLite a batch holds members' writes up too, so there it stays small.
-        size = 10 * BATCH if model is Grade and connection.vendor == "postgresql" else BATCH
-        for batch in bulk.batches(inserts, size):
-            # Made ready outside the transaction, which leaves other writers a turn between batches.
-            insert = bulk.prepare_insert(model, COLUMNS[model], _with_real_ids(model, batch, self._new_keys))
-            if model in LIST_TABLES:
-                # These are the lists of new films. They need no entry, since they go when their film goes.
-                with transaction.atomic():
-                    insert()
-            else:
-                self._insert_journalled(model, insert)
-            yield len(batch)
+    def _insert(self, model: type[Model], columns: list[Column]) -> int:
+        # Made ready outside the transaction, which leaves other writers a turn between batches.
+        insert = bulk.prepare_insert(model, COLUMNS[model], _with_real_ids(model, columns, self._new_keys))
+        if model in LIST_TABLES:
+            # These are the lists of new films. They need no entry, since they go when their film goes.
+            with transaction.atomic():
+                insert()
+        else:
+            self._insert_journalled(model, insert)
+        return len(columns[0])
 
     def _insert_journalled(self, model: type[Model], insert: Callable[[], None]) -> None:
         rows = model._default_manager
@@ -129,9 +131,9 @@ class _Writer:
             # Nobody else is writing, so the keys above the old maximum are exactly this batch's, in order.
             added = rows.filter(pk__gt=rows.aggregate(last=Max("pk"))["last"] or 0)
             insert()
-            data["range"] = list(added.aggregate(Min("pk"), Max("pk")).values())
+            data["range"] = [added.aggregate(end=end("pk"))["end"] for end in (Min, Max)]
             if model._meta.related_objects:
-                self._new_keys[model] += added.order_by("pk").values_list("pk", flat=True)
+                self._new_keys[model].extend(added.order_by("pk").values_list("pk", flat=True))
 
     @contextmanager
     def _journalled(self, model: type[Model], action: str) -> Iterator[dict[str, Any]]:
@@ -142,16 +144,31 @@ class _Writer:
             add_entry(self._run, model, action, data)
 
 
-def _with_real_ids(model: type[Model], rows: Rows, new_keys: dict[type[Model], list[int]]) -> Rows:
-    """The rows by column, with the primary keys that the plan's new rows have been given."""
-    columns: list[Sequence[Any]] = list(zip(*rows, strict=True))
-    fields = fields_of(model)
+def _in_batches(arrays: Iterable[np.ndarray], size: int) -> Iterator[np.ndarray]:
+    """The same rows, in arrays of this size."""
+    waiting = None
+    for rows in arrays:
+        waiting = rows if waiting is None else np.concatenate([waiting, rows])
+        while len(waiting) >= size:
+            yield waiting[:size]
+            waiting = waiting[size:]
+    if waiting is not None and len(waiting):
+        yield waiting
+
+
+def _with_real_ids(model: type[Model], columns: list[Column], new_keys: NewKeys) -> list[Column]:
+    """The same columns, with the primary keys that the plan's new rows have been given."""
+    fields, real = fields_of(model), list(columns)
     for position, name in enumerate(COLUMNS[model]):
         field = fields[name]
         if isinstance(field, ForeignKey):
-            columns[position] = _real_keys(columns[position], new_keys[field.related_model])
-    return columns
+            real[position] = _real_keys(columns[position], new_keys[field.related_model])
+    return real
 
 
-def _real_keys(keys: Sequence[int], new_keys: list[int]) -> list[int]:
-    return [key if key > 0 else new_keys[-key - 1] for key in keys]
+def _real_keys(keys: Column, new_keys: "array[int]") -> Column:
+    if not isinstance(keys, np.ndarray):
+        return [key if key > 0 else new_keys[-key - 1] for key in keys]
+    real, is_new = keys.copy(), keys < 0
+    real[is_new] = np.asarray(new_keys)[-keys[is_new] - 1]
+    return real

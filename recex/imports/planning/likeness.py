@@ -1,8 +1,8 @@
 """Evidence on whether a row and a film are the same."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations
 
 from rapidfuzz import fuzz
@@ -10,9 +10,10 @@ from rapidfuzz import fuzz
 from recex.catalog.film_index import Values
 from recex.catalog.text import fold
 from recex.catalog.titles import title_key
-from recex.imports.formats.records import Credited, FilmRecord, Record
+from recex.imports.formats.records import Credited, FilmRecord, Rows
 from recex.imports.planning.film_lists import StoredItem
 from recex.imports.planning.sources import UNNUMBERED, row_key
+from recex.imports.spilling import SpilledList
 
 # The least similarity, out of 100, at which one title may be a misspelling of another.
 ALIKE = 85
@@ -20,6 +21,21 @@ ALIKE = 85
 NAMESAKE = "+"
 
 _NUMBERING = re.compile(r"\b(?:[ivx]+|[a-z])\b|\d+")
+
+
+class Agreement:
+    """Counts, for each file, how many rows agree with the film that one kind of id leads to, and how many do not."""
+
+    def __init__(self) -> None:
+        self._balance: Counter[str] = Counter()
+
+    def add(self, record: FilmRecord, pk: int | None, agrees: Callable[[FilmRecord, int], bool]) -> None:
+        if pk:
+            self._balance[record.place.file] += 1 if agrees(record, pk) else -1
+
+    def files(self, *, agreeing: bool) -> set[str]:
+        """The files in which at least half of those rows agree, or the files in which most do not."""
+        return {file for file, balance in self._balance.items() if (balance >= 0) == agreeing}
 
 
 def titles_alike(record: FilmRecord, film: Values, least: int = ALIKE) -> bool:
@@ -60,30 +76,48 @@ def shared_people(
     return shared
 
 
-def tell_namesakes_apart(records: Iterable[FilmRecord]) -> None:
+def with_namesakes_told_apart(records: Rows[FilmRecord]) -> Rows[FilmRecord]:
     """Give keys to rows without ids that share a file, a title and a year, but nobody in their credits."""
-    groups = defaultdict(list)
-    for record in records:
-        key = row_key(record) if record.credits else ""
-        if key.startswith(UNNUMBERED) and ":" not in key:
-            groups[record.place.file, key].append(record)
-    for (_, key), group in groups.items():
-        pairs = (shared_people(one, other.credits, 2) for one, other in combinations(group, 2))
-        if 1 < len(group) < 10 and all(shared and not any(shared.values()) for shared in pairs):
-            for record in group:
-                first_person = next(iter(record.credits.values()))[0]
-                record.key = f"{NAMESAKE}{key}/{fold(first_person.name)[:80]}"
+    counts = Counter(filter(None, map(_shared_name, records)))
+    groups: dict[tuple[str, str] | None, list[FilmRecord]] = {
+        name: [] for name, count in counts.items() if name and 1 < count < 10
+    }
+    for record in records if groups else ():
+        if (name := _shared_name(record)) in groups:
+            groups[name].append(record)
+    of_different_films = {name for name, group in groups.items() if _have_nobody_in_common(group)}
+    if not of_different_films:
+        return records
+
+    def with_key(record: FilmRecord) -> FilmRecord:
+        if _shared_name(record) in of_different_films:
+            first_person = next(iter(record.credits.values()))[0]
+            record.key = f"{NAMESAKE}{row_key(record)}/{fold(first_person.name)[:80]}"
+        return record
+
+    return SpilledList(map(with_key, records))
 
 
-def ids_clash(records: Iterable[Record]) -> bool:
+def _shared_name(record: FilmRecord) -> tuple[str, str] | None:
+    """The file and the key of a row that has credits, and goes by its title and year."""
+    key = row_key(record) if record.credits else ""
+    return (record.place.file, key) if key.startswith(UNNUMBERED) and ":" not in key else None
+
+
+def _have_nobody_in_common(records: Sequence[FilmRecord]) -> bool:
+    pairs = (shared_people(one, other.credits, 2) for one, other in combinations(records, 2))
+    return all(shared and not any(shared.values()) for shared in pairs)
+
+
+def ids_clash(records: Iterable[FilmRecord]) -> bool:
     """Whether two files use the same ids for mostly different films, and so cannot be one source."""
-    first: dict[str, FilmRecord] = {}
+    first: dict[str, tuple[str, str]] = {}
     votes: dict[str, int] = defaultdict(int)
     for record in records:
-        if isinstance(record, FilmRecord) and (key := record.public_id or record.key):
-            earlier = first.setdefault(key, record)
-            if earlier.place.file != record.place.file:
-                votes[record.place.file] += 1 if title_key(earlier.title) == title_key(record.title) else -1
+        if key := record.public_id or record.key:
+            file, title = first.setdefault(key, (record.place.file, record.title))
+            if file != record.place.file:
+                votes[record.place.file] += 1 if title_key(title) == title_key(record.title) else -1
     return any(balance < 0 for balance in votes.values())
 
 

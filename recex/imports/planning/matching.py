@@ -1,19 +1,18 @@
 """Which film a row means: by its source's id, by outside id, then by title and year. It never guesses between two."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from recex.catalog.film_index import FilmIndex, Values
+from recex.catalog.film_index import NAMING, FilmIndex, Values
 from recex.catalog.models import OUTSIDE_IDS, Alias
 from recex.catalog.provenance import digest
 from recex.catalog.text import label, made_id, made_ids, split_year
 from recex.catalog.titles import title_key
+from recex.imports import spilling
 from recex.imports.formats import cells
 from recex.imports.formats.records import FilmRecord, Problem
-from recex.imports.planning.changes import FILM_FIELDS
-from recex.imports.planning.film_lists import stored_lists
 from recex.imports.planning.likeness import (
     NAMESAKE,
+    Agreement,
     differently_numbered,
     shared_people,
     titles_alike,
@@ -21,6 +20,10 @@ from recex.imports.planning.likeness import (
     years_fit,
 )
 from recex.imports.planning.sources import MERGED_FILMS, UNNUMBERED, Claim, Claims, key_without_id, row_key
+from recex.imports.planning.stored_films import StoredFilms
+
+# What is held in memory about every film.
+MATCHED_FIELDS = (*NAMING, "starter")
 
 
 class NoMatch(Exception):
@@ -34,33 +37,44 @@ class Deleted(NoMatch):
 class FilmMatcher(FilmIndex):
     """The stored films and those that an import adds, by primary key; the latter's keys are negative."""
 
-    def __init__(self, source: str, records: Sequence[FilmRecord], remark: Callable[[Problem], None]) -> None:
+    def __init__(self, source: str, records: Iterable[FilmRecord], remark: Callable[[Problem], None]) -> None:
         self._aliases: dict[str, int] = dict(Alias.objects.values_list("public_id", "film_id"))
         self.by_id = dict(self._aliases)
-        super().__init__(FILM_FIELDS)
+        super().__init__(MATCHED_FIELDS)
         self.claims, self._remark = Claims(source), remark
-        self.lists = stored_lists() if records else {}
-        self._ids_in_files = {public_id for record in records for public_id in (record.public_id, *record.other_ids)}
-        self._row_ids = {record.public_id for record in records}
-        self._dated_files = {record.place.file for record in records if record.year}
+        self.stored, self._has_stored_films = StoredFilms(), bool(self.films)
+        # Every id in the files, and whether it is some row's own.
+        self._ids_in_files: dict[str, bool] = {}
+        self._dated_files: set[str] = set()
+        self._exactly_named: set[str] = set()
+        with_own, with_ours, with_movielens = Agreement(), Agreement(), Agreement()
+        for done, record in enumerate(records, 1):
+            self._note_names(record)
+            with_own.add(record, self._own_film(record), self._is_as_before)
+            with_ours.add(record, self.by_id.get(record.public_id), self._agrees)
+            with_movielens.add(record, self._movielens_film(record), self._alike)
+            if done % spilling.BATCH == 0:
+                self.claims.spill()
         # Files whose ids mostly mean other films than they did in this source, as when two lists both count 1, 2, 3.
-        shares = _agreement_by_file(records, self._own_film, self._is_as_before)
-        self.renumbered_files = {file for file, share in shares.items() if share < 0.5}
+        self.renumbered_files = with_own.files(agreeing=False)
         # Files that use this site's ids, as its exports do.
-        shares = _agreement_by_file(records, lambda record: self.by_id.get(record.public_id), self._agrees)
-        self._files_with_our_ids = {file for file, share in shares.items() if share >= 0.5}
+        self._files_with_our_ids = with_ours.files(agreeing=True)
         # Files that have MovieLens's layout but number their films in their own way.
-        shares = _agreement_by_file(records, self._movielens_film, self._alike)
-        self._not_movielens = {file for file, share in shares.items() if share < 0.5}
+        self._not_movielens = with_movielens.files(agreeing=False)
         # A film that some row names by an id, or by its exact title and year, is not up for a looser match.
-        self._identified = {pk for record in records for pk in self._by_sure_ids(record)}
-        self._exactly_named = {(title_key(record.title), record.year) for record in records}
+        self._identified = {pk for record in records for pk in self._by_sure_ids(record)} if self.films else set()
         # Ids whose rows were rejected although the catalogue uses the same id, perhaps for another film.
         self.unsafe_ids: set[str] = set()
 
     def remember(self, pk: int, values: Values) -> None:
-        super().remember(pk, values)
+        naming = {field: values[field] for field in MATCHED_FIELDS}
+        if naming != self.films.get(pk):
+            super().remember(pk, naming)
         self.by_id[values["public_id"]] = pk
+
+    def read_ahead(self, records: Sequence[FilmRecord]) -> None:
+        """Read together the stored films that these rows are likely to lead to."""
+        self.stored.read_ahead(pk for record in records if self._has_stored_films for pk in self._likely_films(record))
 
     def match(self, record: FilmRecord) -> int | None:
         """The film that the record describes, or None if it is new. Ids that it cannot have are taken from it."""
@@ -149,7 +163,23 @@ class FilmMatcher(FilmIndex):
     def is_former_id(self, public_id: str, pk: int) -> bool:
         """Whether it redirects to a film that has a row of its own, as in an export from before a merge."""
         present = self.films[pk]["public_id"]
-        return self._aliases.get(public_id) == pk and present != public_id and present in self._row_ids
+        return self._aliases.get(public_id) == pk and present != public_id and self._ids_in_files.get(present, False)
+
+    def _note_names(self, record: FilmRecord) -> None:
+        self._ids_in_files[record.public_id] = True
+        for public_id in record.other_ids:
+            self._ids_in_files.setdefault(public_id, False)
+        if record.year:
+            self._dated_files.add(record.place.file)
+        self._exactly_named.add(_exact_name(record.title, record.year))
+
+    def _likely_films(self, record: FilmRecord) -> Iterable[int]:
+        if record.known_as:
+            return [record.known_as]
+        if found := [*self._by_sure_ids(record)] or [*self._by_lesser_ids(record)]:
+            return found
+        namesakes = self.named([record.title, *record.other_titles])
+        return (pk for pk in namesakes if years_fit(record, self.films[pk]) and not self.ids_differ(record, pk))
 
     def _claim_of(self, reference: str) -> Claim | None:
         return self.claims.own.get(reference) or self.claims.own.get(key_without_id(*split_year(reference)))
@@ -218,31 +248,30 @@ class FilmMatcher(FilmIndex):
                 return False
             if not exact and (record.year or pk < 0):
                 return False
-        theirs = title_key(film["title"]), film["year"]
-        if not exact and theirs != (title_key(record.title), record.year) and theirs in self._exactly_named:
+        theirs = _exact_name(film["title"], film["year"])
+        if not exact and theirs != _exact_name(record.title, record.year) and theirs in self._exactly_named:
             return False
         # Only directors can overrule an exact title and year. The weakest fits need somebody in common.
-        shared = shared_people(record, self.lists.get(pk, {}), 3)
+        shared = shared_people(record, self.stored[pk].lists, 3)
         if shared and not any(shared.values()) and (not exact or "director" in shared):
             return False
         weak = self.fits_weakly((record.title, *record.other_titles), record.year, pk)
         return not (weak or record.key.startswith(NAMESAKE)) or self._shares_people(record, pk)
 
     def _shares_people(self, record: FilmRecord, pk: int) -> bool:
-        return any(shared_people(record, self.lists.get(pk, {}), 1).values())
+        return any(shared_people(record, self.stored[pk].lists, 1).values())
 
     def _has_same_title(self, record: FilmRecord, pk: int) -> bool:
-        said = self.claims.own[row_key(record)].said
-        return said.get("title") == digest("title", record.title) or titles_equal(record, self.films[pk])
+        if titles_equal(record, self.films[pk]):
+            return True
+        return self.claims.said(self.claims.own[row_key(record)]).get("title") == digest("title", record.title)
 
     def _is_as_before(self, record: FilmRecord, pk: int) -> bool:
         """Whether a row still describes the film that its id had in this source, perhaps with a mended spelling."""
-        mended = (
-            self._alike(record, pk)
-            and years_fit(record, self.films[pk])
-            and not differently_numbered(record, self.films[pk])
-        )
-        return self._has_same_title(record, pk) or any(self.outside_agreement(record, pk)) or mended
+        if self._has_same_title(record, pk) or any(self.outside_agreement(record, pk)):
+            return True
+        film = self.films[pk]
+        return self._alike(record, pk) and years_fit(record, film) and not differently_numbered(record, film)
 
     def _alike(self, record: FilmRecord, pk: int) -> bool:
         return titles_alike(record, self.films[pk])
@@ -255,7 +284,7 @@ class FilmMatcher(FilmIndex):
     def _check_same_film(self, record: FilmRecord, pk: int) -> None:
         """An id must not let a row overwrite a different film. A row may correct its title or its year, not both."""
         film, agreement = self.films[pk], self.outside_agreement(record, pk)
-        other_director = shared_people(record, self.lists.get(pk, {}), 1).get("director") is False
+        other_director = shared_people(record, self.stored[pk].lists, 1).get("director") is False
         retitled = years_fit(record, film, 0) and not agreement and not other_director
         if self._own_film(record) == pk:
             same = self._is_as_before(record, pk) or (
@@ -283,12 +312,5 @@ def _as_outside_id(reference: str, column: str) -> tuple[str, str | int | None]:
     return column, cells.if_readable(cells.outside_id, reference) if column else None
 
 
-def _agreement_by_file(
-    records: Sequence[FilmRecord], find: Callable[[FilmRecord], int | None], agrees: Callable[[FilmRecord, int], bool]
-) -> dict[str, float]:
-    """For each file, the share of its rows that agree with the film that `find` gives, where it gives one."""
-    votes = defaultdict(list)
-    for record in records:
-        if pk := find(record):
-            votes[record.place.file].append(agrees(record, pk))
-    return {file: sum(cast) / len(cast) for file, cast in votes.items()}
+def _exact_name(title: str, year: int | None) -> str:
+    return f"{title_key(title)}/{year}"

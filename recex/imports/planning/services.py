@@ -14,7 +14,7 @@ from recex.console import OnProgress, no_progress
 from recex.db import bulk
 from recex.imports.formats.files import find_files
 from recex.imports.formats.reading import CatalogueReader
-from recex.imports.formats.records import Record
+from recex.imports.formats.records import Record, Rows
 from recex.imports.models import Undo
 from recex.imports.planning.changes import COLUMNS, Plan
 from recex.imports.planning.journal import write_plan
@@ -38,7 +38,7 @@ def read_paths(paths: Sequence[Path], progress: OnProgress = no_progress) -> lis
 
 def import_records(
     name: str,
-    records: Sequence[Record],
+    records: Rows[Record],
     *,
     source: str = "",
     default_source: str = "",
@@ -51,7 +51,7 @@ def import_records(
     `default_source` counts if no `source` is given, and gives way if an unrelated file has had that name.
     """
     may_renumber, source = bool(default_source and not source), source_id(source or default_source or name)
-    with settled(), _rare_collections(), scratch_folder("import") as scratch:
+    with settled(), _rare_collections(), bulk.larger_cache(), scratch_folder("import") as scratch:
         plan, report = plan_import(source, records, scratch, progress, overwrite=overwrite, may_renumber=may_renumber)
         if any(plan.values()) and not dry_run:
             run = Import.objects.create(name=name[:500], source=report.source, counts=report.counts)
@@ -65,7 +65,7 @@ def import_records(
 
 def undo(run_id: int) -> bool:
     """Return whether that import is undone now. If it is not, `undo_status` says why."""
-    with settled():
+    with settled(), bulk.larger_cache():
         run = undoable()
         if run and run.pk == run_id:
             with transaction.atomic():

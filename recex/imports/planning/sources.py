@@ -4,20 +4,25 @@ A value that no source has given must be an editor's, by whatever route it was m
 """
 
 import json
-from collections import defaultdict
-from dataclasses import dataclass, field
+import sys
+from dataclasses import dataclass
+from itertools import chain
 
 from recex.catalog.models import OUTSIDE_IDS, Film, SourceId
 from recex.catalog.provenance import STARTER, digest
 from recex.catalog.text import fold_title, made_id
-from recex.db.reading import raw_rows
+from recex.db.reading import row_pages
 from recex.imports.formats.records import FilmRecord
 from recex.imports.planning.changes import Changes
+from recex.imports.spilling import SpillFile
 
 # Under this name a merge records the id, title and year of the duplicate. `source_id` never makes an underscore.
 MERGED_FILMS = "merged_film"
 # Starts the key of a row that has no id. No id can hold it.
 UNNUMBERED = "/"
+
+# The digest of each value that a row has given, by attribute.
+Said = dict[str, int]
 
 
 def source_id(name: str) -> str:
@@ -56,7 +61,7 @@ def _name_digest(title: str, year: int | None) -> int:
     return digest("name", key_without_id(title, year))
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Claim:
     """One row of one source. `film` is None if an editor deleted the film."""
 
@@ -66,15 +71,9 @@ class Claim:
     # The row described a duplicate, which an editor has merged into `film`.
     merged: bool = False
     pk: int | None = None
-    stored_json: str = "{}"
-    _said: dict[str, int] | None = field(default=None, repr=False)
-
-    @property
-    def said(self) -> dict[str, int]:
-        """The digest of each value that the row has given, by attribute."""
-        if self._said is None:
-            self._said = json.loads(self.stored_json)
-        return self._said
+    # Where `Claims` keeps what the row had said before this import, and what it has said by now.
+    stored_position: int | None = None
+    position: int | None = None
 
 
 class Claims:
@@ -89,9 +88,27 @@ class Claims:
         self.source_has_ids = False
         # The films into which an editor has merged a duplicate.
         self.merged_films: set[int] = set()
-        self._by_film: dict[int | None, list[Claim]] = defaultdict(list)
-        for row in raw_rows(SourceId.objects.values_list("source", "key", "film_id", "merged", "pk", "said")):
-            self._add(Claim(*row))
+        self._by_film: dict[int, tuple[Claim, ...]] = {}
+        self._file = SpillFile()
+        self._said: dict[Claim, Said] = {}
+        stored = row_pages(SourceId.objects.all(), "source", "key", "film_id", "merged", "said")
+        for pk, name, key, film, merged, said in chain.from_iterable(stored):
+            position = self._file.write(said)
+            self._add(Claim(sys.intern(name), key, film, merged, pk, position, position))
+
+    def said(self, claim: Claim) -> Said:
+        """What the row has said. It may be changed until the next `spill`."""
+        if claim not in self._said:
+            self._said[claim] = json.loads(self._json_at(claim.position))
+        return self._said[claim]
+
+    def spill(self) -> None:
+        for claim, said in self._said.items():
+            if claim.source == self.source:
+                as_json = json.dumps(said, sort_keys=True, separators=(",", ":"))
+                if as_json != self._json_at(claim.position):
+                    claim.position = self._file.write(as_json)
+        self._said = {}
 
     def claim(self, key: str, film: int, *, merged: bool = False) -> Claim:
         return self.own.get(key) or self._add(Claim(self.source, key, film, merged))
@@ -101,29 +118,35 @@ class Claims:
 
     def that_gave(self, film: int, attribute: str) -> list[Claim]:
         """The rows that have given the film a value for this attribute."""
-        return [claim for claim in self._by_film.get(film, ()) if attribute in claim.said]
+        return [claim for claim in self._by_film.get(film, ()) if attribute in self.said(claim)]
 
     def was_id_of_a_duplicate(self, film: int, source: str, key: object) -> bool:
         """`source` is `MERGED_FILMS` for an id on this site, or else the column of an outside id."""
         return any((claim.source, claim.key) == (source, str(key)) for claim in self._by_film.get(film, ()))
 
     def was_name_of_a_duplicate(self, film: int, title: str, year: int | None) -> bool:
-        return any(claim.said["name"] == _name_digest(title, year) for claim in self.that_gave(film, "name"))
+        return any(self.said(claim)["name"] == _name_digest(title, year) for claim in self.that_gave(film, "name"))
 
     def forget_deletion(self, key: str, changes: Changes) -> None:
         if pk := self.own.pop(key).pk:
             changes.deletes.append(pk)
 
     def plan(self, changes: Changes) -> None:
+        self.spill()
         for claim in self.own.values():
-            said = json.dumps(claim.said, sort_keys=True, separators=(",", ":"))
             if claim.pk is None:
-                changes.add(claim.film, self.source, claim.key, said, claim.merged)
-            elif said != claim.stored_json:
-                changes.updates[claim.pk] = {"said": said}
+                changes.add(claim.film, self.source, claim.key, self._json_at(claim.position), claim.merged)
+            elif claim.position != claim.stored_position:
+                said = self._json_at(claim.position)
+                if said != self._json_at(claim.stored_position):
+                    changes.update(claim.pk, {"said": said})
+
+    def _json_at(self, position: int | None) -> str:
+        return "{}" if position is None else self._file.read(position)
 
     def _add(self, claim: Claim) -> Claim:
-        self._by_film[claim.film].append(claim)
+        if claim.film:
+            self._by_film[claim.film] = (*self._by_film.get(claim.film, ()), claim)
         if claim.merged and claim.film:
             self.merged_films.add(claim.film)
         if claim.source == self.source:

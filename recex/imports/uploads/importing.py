@@ -9,7 +9,7 @@ from recex.console import OnProgress, no_progress
 from recex.imports.formats.files import InputFile
 from recex.imports.formats.layouts import Layout
 from recex.imports.formats.reading import CatalogueReader, source_name
-from recex.imports.formats.records import DISLIKE_TO, LIKE_FROM, Record, Unreadable
+from recex.imports.formats.records import DISLIKE_TO, LIKE_FROM, SpilledRecords, Unreadable
 from recex.imports.formats.rejects import source_of_rejects
 from recex.imports.planning.report import Report
 from recex.imports.planning.services import import_records
@@ -61,7 +61,7 @@ class FileImport:
         self._named_source = options.source
         self._default_source = _not_reserved(source_name(names))
         self.reader = self._new_reader(Layout())
-        self.records: list[Record] = []
+        self.records = SpilledRecords()
 
     def read(self, files: Sequence[InputFile]) -> None:
         """Read the files, which are already unpacked, in the way that their source has been read before."""
@@ -120,7 +120,7 @@ class FileImport:
         source = source_id(self._named_source or self._default_source)
         remembered = Layout() if self._options.read_afresh else layouts.recall(source, with_previews=are_corrections)
         self.reader = self._new_reader(remembered)
-        self.records = self.reader.read(files)
+        self.records = self.reader.read_spilled(files)
 
     def _new_reader(self, remembered: Layout) -> CatalogueReader:
         options = self._options

@@ -9,6 +9,7 @@ from pprint import pprint
 
 import pytest
 
+from recex.imports import spilling
 from recex.imports.starter import services as starter
 from tests.helpers import write_files
 
@@ -22,6 +23,9 @@ STEPS = 30
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_nothing_is_lost_in_a_random_sequence(seed, admin, tmp_path, monkeypatch):
     monkeypatch.setattr(starter, "DATA", write_files(tmp_path / "starter", **starter_files()))
+    if seed % 2:
+        # Then these small imports go through the disk, as large ones do.
+        monkeypatch.setattr(spilling, "BATCH", 2)
     starter.load_starter_once()
     sequence = Sequence(seed, admin.user)
     try:

@@ -9,7 +9,7 @@ from recex.catalog.models import Import
 from recex.console import OnProgress, progress_bars, say
 from recex.imports.formats.columns import parse_mapping
 from recex.imports.formats.files import find_files
-from recex.imports.formats.records import FilmRecord, Record, Unreadable
+from recex.imports.formats.records import FilmRecord, SpilledRecords, Unreadable, of_kind
 from recex.imports.formats.scales import LARGEST_SCALE
 from recex.imports.management.base import CatalogueCommand
 from recex.imports.planning.likeness import ids_clash
@@ -72,7 +72,7 @@ class Command(CatalogueCommand):
                 say(str(starter.remove_starter()))
             elif is_first and any(brings_films(importer.records) for importer in importers):
                 say("The starter catalogue stays, since it improves the lists. `recex remove-starter` removes it.")
-        # The records can be large, and building the space needs the memory.
+        # Workbooks and JSON files are held whole, and building the space needs the memory.
         importers.clear()
         try:
             with progress_bars() as progress:
@@ -121,7 +121,7 @@ def import_paths(
     """Import the paths together or, if they use the same ids for different films, one after another."""
     importer = FileImport([path.resolve().name for path in paths], options, progress)
     importer.read(find_files(paths))
-    if len(paths) == 1 or options.source or not ids_clash(importer.records):
+    if len(paths) == 1 or options.source or not ids_clash(of_kind(importer.records, FilmRecord)):
         return importer.apply(dry_run=dry_run), [importer]
     total, importers = Report(), []
     for path in paths:
@@ -141,5 +141,5 @@ def after_interruption(last_run: int) -> str:
     return "Interrupted. The import was rolled back." if states else "Interrupted. Nothing has changed."
 
 
-def brings_films(records: list[Record]) -> bool:
-    return any(isinstance(record, FilmRecord) and not record.starter for record in records)
+def brings_films(records: SpilledRecords) -> bool:
+    return any(not record.starter for record in of_kind(records, FilmRecord))
