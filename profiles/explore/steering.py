@@ -7,7 +7,7 @@ from django.http import QueryDict
 from django.utils.datastructures import MultiValueDict
 
 from recex.catalog.attributes import FILTERS
-from similarity.asking.chips import chips
+from similarity.asking.chips import KEY_JOINER, MOST_KEYS, chips
 from similarity.asking.combining import refined
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import read_filters, read_moods, read_weights, read_wishes
@@ -42,11 +42,11 @@ def with_filters(query: Query, parameters: QueryDict) -> Query:
 
 
 def with_changed_chip(query: Query, key: str, *, flips: bool) -> Query:
-    """A chip that has already gone, as after a second press, changes nothing."""
-    chip = next((chip for chip in chips(query) if chip.key == key), None)
-    if chip is None:
-        return query
-    return chip.flipped() if flips else chip.removed
+    """The key may name several chips. One that has already gone, as after a second press, changes nothing."""
+    for one in key.split(KEY_JOINER, MOST_KEYS):
+        if chip := next((chip for chip in chips(query) if chip.key == one), None):
+            query = chip.flipped() if flips else chip.removed
+    return query
 
 
 def without_filter(query: Query, parameter: str) -> Query:

@@ -111,6 +111,7 @@ def browse(request: HttpRequest) -> HttpResponse:
         "controls": filter_controls(filters, without=(*menus, SHELF.parameter)),
         "carried": [pair for pair in filters.pairs() if pair[0] not in CONTROLLED_PARAMETERS - {SHELF.parameter}],
         "unknown_name": unknown_name,
+        **_nudges(filters.changed(year_from=decade, year_to=decade + 9) if decade else filters),
     }
     return render(request, "similarity/browse.html", context | _page_of(films, request.GET))
 
@@ -158,8 +159,14 @@ def person(request: HttpRequest, public_id: str) -> HttpResponse:
         similar = []
     groups = [(signal.plural, [other for other, _ in people]) for signal, people in similar]
     context = {"person": found, "roles": roles, "role": role, "similar": groups}
+    context |= _nudges(read_shelves(request.GET).changed(people=[found.public_id]))
     films = films_of(found, role if role in roles else None, read_shelves(request.GET))
     return render(request, "similarity/person.html", context | _page_of(films, request.GET))
+
+
+def _nudges(filters: Filters) -> dict[str, Any]:
+    """For the buttons such as "Lighter", which lead to a ranked list of the same films."""
+    return {"nudges": NUDGES.items(), "nudge_parameters": urlencode([*filters.pairs(), ("nudge", "")])}
 
 
 def _page_of(films: QuerySet[Film], parameters: QueryDict) -> dict[str, Any]:
