@@ -188,11 +188,14 @@ addEventListener("pageshow", ({ persisted }) => {
   document.querySelectorAll("form.sending").forEach((form) => form.classList.remove("sending"));
 });
 
-// A file field with data-megabytes refuses a larger choice before it is uploaded.
-document.addEventListener("change", ({ target: field }) => {
+/** A file field with data-megabytes refuses a larger choice before it is uploaded. */
+function checkFileSize({ target: field }) {
   const limit = field.dataset.megabytes;
   if (!limit) return;
   const bytes = [...field.files].reduce((sum, file) => sum + file.size, 0);
   field.setCustomValidity(bytes > limit * 2 ** 20 ? `The limit is ${limit} MB.` : "");
   field.reportValidity();
-});
+}
+
+// Before the listener that sends a form with data-press-on="change".
+document.addEventListener("change", checkFileSize, { capture: true });
