@@ -45,6 +45,8 @@ class Strings:
 
     def __init__(self, name: str, arrays: Mapping[str, Array]) -> None:
         self._bytes, self._starts = arrays[f"{name}.bytes"], arrays[f"{name}.starts"]
+        # Reading one element through these takes a third of the time.
+        self._bytes_view, self._starts_view = self._bytes.data, self._starts.data
 
     def __len__(self) -> int:
         return len(self._starts) - 1
@@ -62,7 +64,7 @@ class Strings:
         return (data[start:end].decode() for start, end in pairwise(self._starts.tolist()))
 
     def __getitem__(self, at: int) -> str:
-        return self._bytes[self._starts[at] : self._starts[at + 1]].tobytes().decode()
+        return str(self._bytes_view[self._starts_view[at] : self._starts_view[at + 1]], "utf-8")
 
 
 def prefixed(prefix: str, arrays: Arrays) -> Arrays:

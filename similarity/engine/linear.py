@@ -3,6 +3,9 @@
 Those that take rows read the index arrays directly: for a few short rows, SciPy's indexing costs more than the work.
 """
 
+import math
+from typing import Any
+
 import numpy as np
 from scipy.sparse import coo_array, csr_array
 
@@ -10,7 +13,7 @@ from similarity.engine.arrays import Array
 
 F32 = np.float32
 TINY = 1e-12
-PAIRS_AT_ONCE = 1000
+PAIRS_AT_ONCE, ROWS_AT_ONCE = 1000, 400
 
 
 def scaled(matrix: csr_array, rows: Array | None = None, columns: Array | None = None) -> csr_array:
@@ -32,6 +35,8 @@ def unit_rows(matrix: csr_array) -> csr_array:
 
 def unit(vectors: Array) -> Array:
     """Scale along the last axis to length 1; zero stays zero."""
+    if vectors.ndim == 1 and vectors.dtype == F32:
+        return vectors / math.sqrt(float(vectors @ vectors) + TINY)
     return vectors / np.sqrt(np.einsum("...i,...i", vectors, vectors) + F32(TINY))[..., None]
 
 
@@ -112,11 +117,43 @@ def dense_products(left: Array, rows: Array, right: Array, others: Array) -> Arr
     return products
 
 
+def row_products(matrix: Array, rows: Array, vector: Array) -> Array:
+    """matrix[rows] @ vector, likewise a few at a time."""
+    starts = range(0, max(len(rows), 1), ROWS_AT_ONCE)
+    return np.concatenate([matrix.take(rows[start : start + ROWS_AT_ONCE], axis=0) @ vector for start in starts])
+
+
 def strongest_rows(matrix: csr_array, rows: Array, weights: Array) -> dict[int, int]:
     """For each column in which any of `rows` has an entry, the row whose weighted entry there is the largest."""
     owners, columns, values = entries(matrix, rows)
     weakest_first = np.argsort(values * weights[owners], kind="stable")
     return dict(zip(columns[weakest_first].tolist(), rows[owners[weakest_first]].tolist(), strict=True))
+
+
+class Rows:
+    """A matrix's rows as lists. Reasons read hundreds of short rows, for which NumPy costs more than the work."""
+
+    def __init__(self, matrix: csr_array, values: Array | None = None) -> None:
+        """`values`, with one element for each entry, stands in for the matrix's own."""
+        self._starts, self._columns = matrix.indptr.data, matrix.indices.data
+        self._values = (matrix.data if values is None else values).data
+
+    def size(self, index: int) -> int:
+        return self._starts[index + 1] - self._starts[index]
+
+    def columns(self, index: int) -> list[int]:
+        return self._columns[self._starts[index] : self._starts[index + 1]].tolist()
+
+    def values(self, index: int) -> list[Any]:
+        return self._values[self._starts[index] : self._starts[index + 1]].tolist()
+
+    def largest_first(self, index: int) -> list[int]:
+        """The columns, by their values. Equal ones keep their order."""
+        columns = self.columns(index)
+        if len(columns) < 2:
+            return columns
+        values = dict(zip(columns, self.values(index), strict=True))
+        return sorted(columns, key=values.__getitem__, reverse=True)
 
 
 class DistinctRows:

@@ -17,6 +17,8 @@ class Pool:
     is_whole = True
     # True for the first look at many candidates, in which a signal leaves out what is costly.
     is_rough = False
+    # The rough pool from which this one was narrowed, if any, and the places there of this one's films.
+    origin: "tuple[Pool, Array] | None" = None
 
     def __init__(self, *, is_exact: bool = False) -> None:
         # If true, no signal may limit the work that it does.
@@ -64,6 +66,12 @@ class Shortlist(Pool):
         self.candidates, self.is_rough, self._sampled = candidates, is_rough, len(sample)
         self.films = np.concatenate([sample, candidates])
         self._rows: dict[int, Array] = {}
+
+    def narrowed(self, places: Array) -> "Shortlist":
+        """The candidates at these rising places, to be scored in full."""
+        narrow = Shortlist(self.films[places], self.films[: self._sampled])
+        narrow.origin = self, np.concatenate([np.arange(self._sampled), places])
+        return narrow
 
     def of(self, by_film: Array, axis: int = 0) -> Array:
         return by_film.take(self.films, axis)

@@ -330,6 +330,9 @@ class ShortlistSettings:
     finalists: int = 300
     # Those numbers grow this many times when a slider, mood, reason or companion draws the list away from the seeds.
     steered: int = 4
+    # For a long history the search reaches up to this many times as far, and is halfway there at `long` likes.
+    long_history: float = 10.0
+    long: Positive = 50.0
     # In choosing where to look, a film's fame counts this much beside its cosine with the seeds.
     fame: float = 0.3
     # If filters and shelves allow no more films than this, all of those are scored in full.

@@ -4,14 +4,14 @@ Shapes: n films, k dimensions of the joint space, m places in the pool of films 
 """
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
-from typing import Any, ClassVar, NamedTuple, TypeVar, cast
+from functools import cache, cached_property, partial
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.algebra import TABLE_4, ProductTable
-from similarity.engine.arrays import Array, Arrays, Strings, best_first
+from similarity.engine.arrays import Array, Arrays, Strings
 from similarity.engine.linear import F32, unit
 from similarity.engine.links import LinkGraph
 from similarity.engine.pool import EXACT, Pool
@@ -58,13 +58,17 @@ class Seeds(NamedTuple):
         distinct = distinct_numbers(films)
         return cls(distinct, np.full(len(distinct), 1 / max(len(distinct), 1), F32), table, account, answers={})
 
-    def once(self, work_out: Callable[["Seeds"], Answer]) -> Answer:
-        """Return `work_out(self)`, which must be the same for every pool. A request may score several."""
+    def once(self, work_out: Callable[["Seeds"], Answer], name: str = "") -> Answer:
+        """Return `work_out(self)`, which must be the same for every pool, since a request may score several.
+
+        Signals share an answer by giving it a name.
+        """
         if self.answers is None:
             return work_out(self)
-        if work_out not in self.answers:
-            self.answers[work_out] = work_out(self)
-        return cast(Answer, self.answers[work_out])
+        answer = self.answers.get(name or work_out)
+        if answer is None:
+            answer = self.answers[name or work_out] = work_out(self)
+        return answer
 
     def as_vector(self, films: int) -> SparseVector:
         """(n,) the weights."""
@@ -141,6 +145,8 @@ class Signal:
     is_prior: ClassVar[bool] = False
     # False if it has something to say when no film is liked, as for a mood alone. Priors are always asked.
     needs_seeds: ClassVar[bool] = True
+    # True if it leaves something out where `seeds.pool.is_rough`. Otherwise its rough scores are kept as final.
+    has_rough_scores: bool = False
 
     # (n,) 1 for the films that have the data that it reads, and 0 for the others.
     known: Array
@@ -208,8 +214,14 @@ class Signal:
         nearest = self.nearest_seeds(seeds)
 
         def explain(film: int) -> Evidence | None:
-            found = filter(None, (self.in_common(seed, film) for seed in nearest(film, 3)))
-            return max(found, key=lambda evidence: evidence.strength, default=None)
+            best = None
+            for seed in nearest(film):
+                evidence = self.in_common(seed, film)
+                if evidence and evidence.strength >= 1:
+                    return evidence
+                if evidence and (best is None or evidence.strength > best.strength):
+                    best = evidence
+            return best
 
         return explain
 
@@ -224,39 +236,52 @@ class Signal:
         """(m,) each film's cosine with the seeds' centre in the joint space."""
         if seeds.cosines is not None:
             return seeds.cosines
-        return seeds.pool.rows(self.vectors) @ seeds.once(self.centre)
+        return seeds.pool.rows(self.vectors) @ self.centre(seeds)
 
     def centre(self, seeds: Seeds) -> Array:
         """(k,) of length 1."""
-        return unit(seeds.weights @ self.vectors[seeds.films])
+        return seeds.once(lambda seeds: unit(seeds.weights @ self.vectors[seeds.films]), name="centre")
 
     def centred(self, scores: Array, seeds: Seeds, total: float | None = None) -> Array:
         """Subtract the mean score of the other known films. An unknown film gets 0, and so counts as average.
 
         `total` is the sum of those films' scores in the whole catalogue, if the caller has it.
         """
-        pool, known_seeds = seeds.pool, self.known[seeds.films]
-        known, count = pool.of(self.known), self._known_count - known_seeds.sum()
-        if total is None and pool.is_whole:
-            total = scores @ known - scores[seeds.films] @ known_seeds
-        elif total is None:
-            total, count = pool.typical(scores) @ pool.typical(known), pool.typical(known).sum()
+        pool, known = seeds.pool, seeds.pool.of(self.known)
+        if total is None and not pool.is_whole:
+            total, count = pool.typical(scores) @ pool.typical(known), np.count_nonzero(pool.typical(known))
+        else:
+            known_seeds = self.known[seeds.films]
+            total = scores @ known - scores[seeds.films] @ known_seeds if total is None else total
+            count = self._known_count - np.count_nonzero(known_seeds)
         # One is added to the count, since there may be no other known film.
-        return ((scores - F32(total / (count + 1))) * known).astype(F32, copy=False)
+        return ((scores - float(total) / (count + 1)) * known).astype(F32, copy=False)
 
-    def nearest_seeds(self, seeds: Seeds) -> Callable[[int, int], list[int]]:
-        """Return a function of a film and a count, which gives that many seeds, the nearest in the space first."""
-        if not len(seeds.films):
-            return lambda film, count: []
-        # The fourth root lets a stronger like win a close call: one that weighs twice as much counts as 19% nearer.
-        places = self.vectors[seeds.films] * (seeds.weights / seeds.weights.max())[:, None] ** 0.25
-        if len(places) == 1:
-            return lambda film, count: seeds.films.tolist()
-        return lambda film, count: seeds.films[best_first(places @ self.vectors[film], count)].tolist()
+    def nearest_seeds(self, seeds: Seeds) -> Callable[[int], list[int]]:
+        """Return a function that gives up to three seeds for a film, the nearest in the space first."""
+        return seeds.once(partial(_nearest_seeds, self.vectors), name="nearest seeds")
 
     @cached_property
-    def _known_count(self) -> float:
-        return float(self.known.sum())
+    def _known_count(self) -> int:
+        return int(np.count_nonzero(self.known))
+
+
+def _nearest_seeds(vectors: Array, seeds: Seeds) -> Callable[[int], list[int]]:
+    films = seeds.films
+    if len(films) < 2:
+        return lambda film: films.tolist()
+    # The fourth root lets a stronger like win a close call: one that weighs twice as much counts as 19% nearer.
+    places = vectors[films] * (seeds.weights / seeds.weights.max())[:, None] ** 0.25
+
+    @cache
+    def nearest(film: int) -> list[int]:
+        cosines, found = places @ vectors[film], []
+        for _ in range(min(len(films), 3)):
+            found.append(cosines.argmax())
+            cosines[found[-1]] = -np.inf
+        return [films.item(at) for at in found]
+
+    return nearest
 
 
 def slider_factor(position: float, settings: ModelSettings) -> float:

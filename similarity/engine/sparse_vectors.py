@@ -8,12 +8,14 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, best_places
-from similarity.engine.linear import F32, entries, row_sizes
+from similarity.engine.linear import F32, entries, row, row_sizes
 
 # Once one place in this many has an entry, working on the whole vector is faster than sorting the entries.
 DENSE = 8
 # From this many entries on, SciPy's indexing earns back what it costs to start.
 MANY_ENTRIES = 4000
+# Clearing this many numbers takes as long as renumbering one entry.
+COLUMNS_PER_ENTRY = 40
 
 
 class _Scratch(threading.local):
@@ -82,6 +84,8 @@ class SparseVector(NamedTuple):
         return dense
 
     def at(self, wanted: Array) -> Array:
+        if not len(self.indices):
+            return np.zeros(len(wanted), F32)
         return self._read(lambda dense: dense.take(wanted))
 
     def times(self, matrix: csr_array) -> Array:
@@ -108,7 +112,11 @@ def distinct_numbers(numbers: Array) -> Array:
 def sum_rows(matrix: csr_array, rows: Array, weights: Array) -> SparseVector:
     """weights @ matrix[rows]."""
     size = matrix.shape[1]
-    if len(rows) > 1 and row_sizes(matrix, rows).sum() > max(MANY_ENTRIES, size / DENSE / 4):
+    if len(rows) == 1:
+        columns, values = row(matrix, rows.item(0))
+        order = columns.argsort()
+        return SparseVector(columns[order].astype(np.intp), values[order] * F32(weights.item(0)), size)
+    if row_sizes(matrix, rows).sum() > max(MANY_ENTRIES, size / DENSE / 4):
         return SparseVector.of(matrix[rows].T @ weights.astype(F32, copy=False))
     owners, columns, values = entries(matrix, rows)
     return SparseVector.summed(columns, values * weights[owners], size)
@@ -125,8 +133,8 @@ def within_budget(matrix: csr_array, weights: SparseVector, budget: float) -> Sp
 
 
 def without_empty_columns(matrix: csr_array) -> csr_array:
-    """The same rows, with the same dot products between them, in no more than a few columns for each entry."""
-    if matrix.nnz * DENSE > matrix.shape[1]:
+    """The same rows, with the same dot products between them, with no more than a fixed number of columns an entry."""
+    if matrix.nnz * COLUMNS_PER_ENTRY > matrix.shape[1]:
         return matrix
     used, columns = np.unique(matrix.indices, return_inverse=True)
     return csr_array((matrix.data, columns.astype(matrix.indptr.dtype), matrix.indptr), (matrix.shape[0], len(used)))

@@ -2,7 +2,7 @@
 
 import re
 
-from similarity.engine.signal import Evidence, Explainer
+from similarity.engine.signal import Evidence, Explainer, Signal
 from similarity.ranking.blending import Blend
 from similarity.ranking.scoring import PersonScores
 from similarity.ranking.wish_reasons import facts_asked_for, words_found
@@ -11,6 +11,7 @@ from similarity.ranking.written_reasons import WrittenReasons
 NO_REASON = "Little in the catalogue ties it to your films"
 FOR_THE_OTHERS = "Chosen for the others' tastes"
 MOST_CLAUSES = 2
+LONG_WORD = re.compile(r"\w{4,}")
 
 
 class Reasons:
@@ -54,12 +55,13 @@ class PersonReasons:
         signals = (self._signals[name] for name in person.parts)
         names = (one.name for one in signals if not one.is_prior and (person.query.likes or not one.needs_seeds))
         self._names = sorted(names, key=lambda name: -self._signals[name].reason_priority)
+        self._with_remarks = [name for name in self._names if type(self._signals[name]).remark is not Signal.remark]
         self._explainers: dict[str, Explainer] = {}
 
     def reason(self, film: int) -> str:
         """The wished-for words that the film has, its tie to the likes, and how it meets the moods. It may be empty."""
         person = self._person
-        remarks = (self._signals[name].remark(person.seeds[name], film) for name in self._names)
+        remarks = (self._signals[name].remark(person.seeds[name], film) for name in self._with_remarks)
         tie = self._tie_to_likes(film) if person.query.likes else facts_asked_for(person.space, person.query, film)
         return ". ".join(filter(None, (words_found(person.wishes, film), tie, *remarks)))
 
@@ -107,5 +109,5 @@ class PersonReasons:
 
 def _repeats(clause: str, earlier: str) -> bool:
     """Whether two clauses name the same thing, as "high school" and "a plot with “high” and “school”" do."""
-    own, theirs = (set(re.findall(r"\w{4,}", text)) - {"with", "plot"} for text in (clause, earlier))
-    return 2 * len(own & theirs) >= max(len(own), 1)
+    own = set(LONG_WORD.findall(clause)) - {"with", "plot"}
+    return 2 * len(own.intersection(LONG_WORD.findall(earlier))) >= max(len(own), 1)

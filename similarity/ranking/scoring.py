@@ -33,6 +33,8 @@ class Asker:
         self.space, self.query = space, query
         self.liked, self.disliked = self._seeds(query.likes)._replace(moods=query.moods), self._seeds(query.dislikes)
         self.wishes = WishScores(space, query, np.ones(len(space), bool) if allowed is None else allowed)
+        # Parts that need not be worked out again for some of a pool's films, by the pool and the signal's name.
+        self.final_parts: dict[tuple[Pool, str], Array] = {}
         self._weighed: dict[Aspect | None, tuple[Seeds, float]] = {}
 
     @cached_property
@@ -94,7 +96,7 @@ class PersonScores:
             self._scale([name for name in self.parts if signals[name].is_prior], settings.priors_alone)
             fame = signals.get(Fame.name)
             if isinstance(fame, Fame) and self.query.weights.get(Fame.name, DEFAULT_POSITION) >= DEFAULT_POSITION:
-                self.parts[Fame.name] += F32(settings.prominence_alone) * self.pool.of(fame.prominence)
+                self._add(Fame.name, F32(settings.prominence_alone) * self.pool.of(fame.prominence))
             if self.wishes.relevance is not None:
                 self._limit_priors_to(self.pool.of(self.wishes.relevance))
             if len(self.disliked.films):
@@ -108,7 +110,7 @@ class PersonScores:
         if self.query.likes and self.parts and self.wishes.nearness is not None:
             self._guard_quality()
         for name, part in self.wishes.parts.items():
-            self.parts[name] = self.parts.get(name, 0) + self.pool.of(part)
+            self._add(name, self.pool.of(part))
             self.seeds.setdefault(name, self.liked)
 
     def _limit_priors_to(self, relevance: Array) -> None:
@@ -126,14 +128,18 @@ class PersonScores:
             and Quality.name in self.parts
             and Quality.name not in self.space.idle
         ):
-            self.parts[Quality.name] += F32(settings.rating_beside_words) * self.pool.of(quality.points)
-            self.parts[Fame.name] -= F32(settings.prominence_beside_words) * self.pool.of(fame.prominence)
+            self._add(Quality.name, F32(settings.rating_beside_words) * self.pool.of(quality.points))
+            self._add(Fame.name, -F32(settings.prominence_beside_words) * self.pool.of(fame.prominence))
 
     def _add_dislikes_alone(self) -> None:
         """Without likes no signal of likeness has been asked, so nearness in the joint space speaks for them all."""
         links = links_signal(self.space)
         weight = self.space.settings.query.dislike * links.weight(self.space.settings)
         self.parts[links.name], self.seeds[links.name] = -F32(weight) * links.cosines(self.disliked), self.liked
+
+    def _add(self, name: str, scores: Array) -> None:
+        """A part is never changed in place, since the asker may have kept it."""
+        self.parts[name] = self.parts.get(name, 0) + scores
 
     def _scale(self, names: list[str], factor: float) -> None:
         for name in names:
@@ -147,16 +153,28 @@ class PersonScores:
         settings, position = self.space.settings, self.query.weights.get(signal.name, DEFAULT_POSITION)
         weighed, emphasis = self.asker.weighed_for(signal)
         seeds = self.liked if weighed is self.asker.liked else weighed._replace(pool=self.pool)
-        part = signal.part(seeds, position)
+        part = self._part(signal, seeds, position, emphasis)
         if part is None:
             return
-        part = part * F32(emphasis)
+        self.seeds[signal.name], self.parts[signal.name] = seeds, part
+        if slider_factor(position, settings) * emphasis > 1.001:
+            self.raised.add(signal.name)
+
+    def _part(self, signal: Signal, seeds: Seeds, position: float, emphasis: float) -> Array | None:
+        settings, kept = self.space.settings, self.asker.final_parts
+        if self.pool.origin and not signal.has_rough_scores:
+            rough_pool, places = self.pool.origin
+            return kept[rough_pool, signal.name][places] if (rough_pool, signal.name) in kept else None
+        part = signal.part(seeds, position)
+        if part is None:
+            return None
+        tuning = slider_factor(self.space.tuning.get(signal.name, DEFAULT_POSITION), settings)
+        part = part * F32(emphasis * tuning)
         if len(self.disliked.films) and not signal.is_prior:
             # A mood gives a signal a part even while its slider is off. Dislikes then have none.
             against = signal.part(self.disliked, position)
             if against is not None:
-                part -= F32(settings.query.dislike) * against
-        tuning = slider_factor(self.space.tuning.get(signal.name, DEFAULT_POSITION), settings)
-        self.seeds[signal.name], self.parts[signal.name] = seeds, part * F32(tuning)
-        if slider_factor(position, settings) * emphasis > 1.001:
-            self.raised.add(signal.name)
+                part -= F32(settings.query.dislike * tuning) * against
+        if self.pool.is_rough:
+            kept[self.pool, signal.name] = part
+        return part

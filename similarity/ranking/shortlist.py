@@ -11,10 +11,11 @@ A catalogue without an index is scored whole, and so are the films that a narrow
 from collections.abc import Iterator, Sequence
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, best_places, section
 from similarity.engine.cells import Cells
-from similarity.engine.linear import F32, unit
+from similarity.engine.linear import F32, entries, row_products, unit
 from similarity.engine.pool import Shortlist
 from similarity.engine.signal import DEFAULT_POSITION, slider_factor
 from similarity.engine.sparse_vectors import distinct_numbers
@@ -32,6 +33,9 @@ class _Index:
         self.cells = Cells(arrays) if arrays else None
         count = min(max(limits.sample, limits.sample_for_spreads), len(space))
         self.sample = np.random.default_rng(0).choice(len(space), count, replace=False)
+        films = np.flatnonzero(space.stories >= 0)
+        shape = space.stories.max(initial=0) + 1, len(space)
+        self.films_by_story = csr_array((np.ones(len(films), bool), (space.stories[films], films)), shape)
 
 
 def shortlisted(blend: Blend, level: int = 0) -> Blend:
@@ -43,24 +47,36 @@ def shortlisted(blend: Blend, level: int = 0) -> Blend:
     breadth = limits.wider**level * (limits.steered if _is_steered(blend) else 1)
     if blend.allowed_count <= max(limits.narrow, limits.finalists * breadth):
         return scored_among(blend, blend.allowed.nonzero()[0])
-    found = [*_near_the_likes(blend, cells, limits.nearest * breadth), *_leads(blend, limits.leads * breadth)]
+    # A long history's films lie all over the space, and other people's likes count for much more.
+    length = max(asker.liked.length(limits.long) for asker in blend.askers)
+    reach = max(breadth, limits.wider**level * (1 + (limits.long_history - 1) * length))
+    found = [
+        _near_the_likes(blend, cells, round(limits.nearest * reach)),
+        *_near_each_taste(blend, cells, round(limits.nearest_to_taste * (1 + (limits.long_history - 1) * length))),
+        *_leads(blend, round(limits.leads * reach)),
+    ]
     # The films that have been added since the index was built are in no cell.
-    candidates = distinct_numbers(np.concatenate([*found, np.arange(len(cells), len(space))]))
-    rough = blend.on(Shortlist(candidates, _sample(blend), is_rough=True))
-    finalists = [best_places(rough.scores, limits.finalists * breadth)]
-    finalists += [nearest_to_taste(rough, taste.centre)[0] for taste in tastes_to_serve(rough)]
-    return scored_among(blend, rough.pool.films_at(np.concatenate(finalists)))
+    candidates = _with_stories(space, np.concatenate([*found, np.arange(len(cells), len(space))]))
+    pool = Shortlist(candidates, _sample(blend), is_rough=True)
+    rough = blend.on(pool)
+    best = [best_places(rough.scores, limits.finalists * breadth)]
+    best += [nearest_to_taste(rough, taste.centre)[0] for taste in tastes_to_serve(rough)]
+    finalists = _with_stories(space, pool.films_at(np.concatenate(best)))
+    return blend.on(pool.narrowed(pool.places(finalists)))
 
 
 def scored_among(blend: Blend, films: Array | Sequence[int]) -> Blend:
     """The blend, scored for at least these films. A film has the same score and reason on every shortlist."""
-    space = blend.space
-    if derived(space, _Index).cells is None:
+    if derived(blend.space, _Index).cells is None:
         return blend.whole
-    # Another part of a story may take a film's place, or be its reason.
-    stories = set(space.stories[films].tolist()) - {-1}
-    parts = np.array([film for story in stories for film in space.instalments[story]], np.intp)
-    return blend.on(Shortlist(distinct_numbers(np.concatenate([np.asarray(films, np.intp), parts])), _sample(blend)))
+    return blend.on(Shortlist(_with_stories(blend.space, np.asarray(films, np.intp)), _sample(blend)))
+
+
+def _with_stories(space: Space, films: Array) -> Array:
+    """The films and the other parts of their stories, one of which may take a film's place or be its reason."""
+    stories = space.stories[films]
+    _, parts, _ = entries(derived(space, _Index).films_by_story, stories[stories >= 0])
+    return distinct_numbers(np.concatenate([films, parts]))
 
 
 def _sample(blend: Blend) -> Array:
@@ -83,17 +99,20 @@ def _is_steered(blend: Blend) -> bool:
     )
 
 
-def _near_the_likes(blend: Blend, cells: Cells, count: int) -> Iterator[Array]:
-    """Cells are opened for the whole of the likes, and for each taste, which is owed its share of the first page."""
-    space = blend.space
-    centres = [asker.liked.once(links_signal(space).centre) for asker in blend.askers]
-    yield cells.members(
-        cells.centres @ unit(sum(centres)) + _pull_of_fame(blend) * cells.standings, count, blend.allowed
-    )
-    if len(blend.askers) == 1:
-        tastes = blend.askers[0].tastes
-        for taste in tastes if len(tastes) > 1 else ():
-            yield cells.members(cells.centres @ taste.centre, space.settings.shortlist.nearest_to_taste, blend.allowed)
+def _near_the_likes(blend: Blend, cells: Cells, count: int) -> Array:
+    centres = [links_signal(blend.space).centre(asker.liked) for asker in blend.askers]
+    promise = cells.centres @ unit(np.sum(centres, axis=0)) + F32(_pull_of_fame(blend)) * cells.standings
+    return cells.members(promise, count, blend.allowed)
+
+
+def _near_each_taste(blend: Blend, cells: Cells, count: int) -> Iterator[Array]:
+    """Each taste is owed its share of the first page, from the films that are nearest to it."""
+    space, tastes = blend.space, blend.askers[0].tastes if len(blend.askers) == 1 else []
+    for taste in tastes if len(tastes) > 1 else ():
+        films = cells.members(cells.centres @ taste.centre, count, blend.allowed)
+        cosines = row_products(space.vectors, films, taste.centre)
+        # Some will be passed over as poorly rated or too famous.
+        yield films[best_places(cosines, 2 * space.settings.order.taste_pool)]
 
 
 def _pull_of_fame(blend: Blend) -> float:

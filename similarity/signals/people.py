@@ -5,8 +5,8 @@ similarity is the dot product of those: a weighted sum of the cosines between th
 person from winning by volume.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cache, cached_property
 from typing import ClassVar, NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ from similarity.engine.cores import spans
 from similarity.engine.linear import (
     F32,
     Flat,
+    Rows,
     entries,
     has_row,
     levelled,
@@ -62,7 +63,7 @@ class PeopleSignal(Signal):
     also: ClassVar[str] = "as was"
     # The filter that "More of this" sets for one of its people. `person` takes their films in every role.
     filter_name: ClassVar[str] = "person"
-    reason_priority, favours_series = 12.0, True
+    reason_priority, favours_series, has_rough_scores = 12.0, True, True
 
     @classmethod
     def own_settings(cls, settings: ModelSettings) -> PeopleSettings:
@@ -111,6 +112,7 @@ class PeopleSignal(Signal):
         careers = section("careers.", dict(arrays))
         self.careers = Careers(careers) if careers else None
         self._factors = arrays["factors"] if careers else np.zeros(0, F32)
+        self._cast, self._films = Rows(self.credits), Rows(self.work)
         self.ids = Strings("ids", arrays)
         self.keys, self.names, self.known = arrays["keys"], Strings("names", arrays), has_row(self.credits)
 
@@ -152,24 +154,26 @@ class PeopleSignal(Signal):
         return self.centred(scores, seeds)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
-        theirs = row(self.credits, seed)[0].tolist()
-        shared = [self.names[person] for person in self._by_billing(film) if person in theirs]
-        if not shared:
+        theirs = set(self._cast.columns(seed))
+        if theirs.isdisjoint(self._cast.columns(film)):
             return None
+        shared = [self.names[person] for person in self._cast.largest_first(film) if person in theirs]
         credit = f"{self.credit} {listed(shared[:2])}"
         return Evidence(seed, credit[0].lower() + credit[1:], sentence=f"{credit}, {self.also} {self.titles[seed]}")
 
     def explainer(self, seeds: Seeds) -> Explainer:
         """Among the seeds that share a person with the film, tell of the nearest."""
         owners, people, _ = entries(self.credits, seeds.films)
-        seed_of_credit = seeds.films[owners]
-        nearest = self.nearest_seeds(seeds)
+        seed_of_credit, everyone = seeds.films[owners], set(people.tolist())
+        nearest, vector_of = self.nearest_seeds(seeds), cache(self._vector_of)
 
         def explain(film: int) -> Evidence | None:
+            if everyone.isdisjoint(self._cast.columns(film)):
+                return self._resemblance(film, nearest, vector_of)
+            if len(seeds.films) == 1:
+                return self.in_common(seeds.films.item(0), film)
             sharing = seed_of_credit[(row(self.credits, film)[0][:, None] == people).any(axis=0)]
-            if len(sharing):
-                return self.in_common(sharing.item((self.vectors[sharing] @ self.vectors[film]).argmax()), film)
-            return self._resemblance(nearest(film, 1)[0], film)
+            return self.in_common(sharing.item((self.vectors[sharing] @ self.vectors[film]).argmax()), film)
 
         return explain
 
@@ -180,10 +184,6 @@ class PeopleSignal(Signal):
         for person, share in zip(people[best].tolist(), shares[best].tolist(), strict=True):
             label, appeal = f"{self.credit} {self.names[person]}", 1.5 * (share / shares.max()) ** 0.5
             yield Angle(label, row(self.work, person)[0], appeal, ((self.filter_name, self.ids[person]),))
-
-    def _by_billing(self, film: int) -> list[int]:
-        people, billing = row(self.credits, film)
-        return people[(-billing).argsort(kind="stable")].tolist()
 
     def _wanted(self, seeds: Seeds) -> Wanted:
         people = sum_rows(self.credits, seeds.films, seeds.weights)
@@ -235,16 +235,26 @@ class PeopleSignal(Signal):
     def _flat_work(self) -> Flat:
         return Flat(self.work)
 
-    def _resemblance(self, seed: int, film: int) -> Evidence | None:
-        """Compare the first names of the two films, if both have enough work to be judged by."""
-        people = self._by_billing(film)[:1] + self._by_billing(seed)[:1]
-        careers = [row(self.work, person) for person in people]
-        if len(people) < 2 or any(len(films) < self.own.films_to_compare for films, _ in careers):
+    def _vector_of(self, person: int) -> Array:
+        films, shares = row(self.work, person)
+        return shares @ self.vectors.take(films, axis=0)
+
+    def _first_name(self, film: int) -> int | None:
+        """Who heads the film's bill, if they have enough work to be judged by."""
+        people = self._cast.largest_first(film)
+        return people[0] if people and self._films.size(people[0]) >= self.own.films_to_compare else None
+
+    def _resemblance(
+        self, film: int, nearest: Callable[[int], list[int]], vector_of: Callable[[int], Array]
+    ) -> Evidence | None:
+        """Compare the first names of the film and of its nearest seed."""
+        if (own := self._first_name(film)) is None:
             return None
-        own, theirs = (shares @ self.vectors[films] for films, shares in careers)
-        if own @ theirs < self.own.similarity_to_tell:
+        seed = nearest(film)[0]
+        theirs = self._first_name(seed)
+        if theirs is None or vector_of(own) @ vector_of(theirs) < self.own.similarity_to_tell:
             return None
-        name, other = (self.names[person] for person in people)
+        name, other = self.names[own], self.names[theirs]
         sentence = f"{self.credit} {name}, whose work resembles that of {other} ({self.titles[seed]})"
         # It is worth telling only to somebody who has raised this slider.
         return Evidence(seed, "", WEAK / 50, sentence)

@@ -14,6 +14,7 @@ from similarity.engine.habits import Habits
 from similarity.engine.linear import (
     F32,
     DistinctRows,
+    Rows,
     column_counts,
     has_row,
     levelled,
@@ -92,6 +93,8 @@ class Genres(Signal):
         blocks = [by_country * settings.genre.country**0.5, by_language * settings.genre.language**0.5]
         self.origins = csr_array(hstack(blocks, format="csr", dtype=F32))
         self.distinct_origins = DistinctRows(self.origins)
+        self._genre_rows, self._country_rows = Rows(self.genres), Rows(self.countries)
+        self._language_rows = Rows(self.languages)
         self.habits = [Habits(kinds, settings.query) for kinds in (self.genres, self.countries)]
 
     def score(self, seeds: Seeds) -> Array:
@@ -105,9 +108,8 @@ class Genres(Signal):
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         """The rarest two shared genres, and an uncommon origin. A broad genre, such as drama, says nothing alone."""
-        genres, rarities = row(self.genres, film)
-        theirs = row(self.genres, seed)[0].tolist()
-        shared = [genre for genre in genres[(-rarities).argsort(kind="stable")].tolist() if genre in theirs][:2]
+        theirs = self._genre_rows.columns(seed)
+        shared = [genre for genre in self._genre_rows.largest_first(film) if genre in theirs][:2]
         origin = self._shared_origin(seed, film)
         if not shared or (len(shared) == 1 and self.is_broad[shared[0]] and not origin):
             return None
@@ -127,10 +129,10 @@ class Genres(Signal):
     def _shared_origin(self, seed: int, film: int) -> str:
         """Return words such as "from Japan" or "in Korean". A co-production is seldom "from" one of its backers."""
         for word, tags, foreignness, names in (
-            ("from", self.countries, self.foreignness, self.country_names),
-            ("in", self.languages, self.language_foreignness, self.language_names),
+            ("from", self._country_rows, self.foreignness, self.country_names),
+            ("in", self._language_rows, self.language_foreignness, self.language_names),
         ):
-            own, theirs = row(tags, film)[0].tolist(), row(tags, seed)[0].tolist()
+            own, theirs = tags.columns(film), tags.columns(seed)
             if own == theirs and len(own) == 1 and foreignness[own[0]] >= FOREIGN:
                 return f"{word} {names[own[0]]}"
         return ""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from similarity.engine.arrays import Array, Arrays, Strings, pack_sparse, unpack_sparse
-from similarity.engine.linear import F32, TINY, Flat, has_row, row, scaled, strongest_rows
+from similarity.engine.linear import F32, TINY, Flat, Rows, has_row, scaled, strongest_rows
 from similarity.engine.links import LinkGraph
 from similarity.engine.settings import LinkSettings, ModelSettings
 from similarity.engine.signal import STYLE, WEAK, Angle, Evidence, Explainer, Seeds, Signal
@@ -61,6 +61,7 @@ class Links(Signal):
         super().__init__(arrays, vectors, titles, settings)
         self.graph, self.chosen = unpack_sparse("graph", arrays), unpack_sparse("chosen", arrays)
         self.edges, self.described = Flat(self.graph), arrays["described"]
+        self._linked = Rows(self.graph)
         self.known = np.asarray(vectors.any(axis=1), F32)
 
     def leads(self, seeds: Seeds) -> SparseVector:
@@ -103,7 +104,7 @@ class Links(Signal):
         return SparseVector.total(steps, len(self.known))
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
-        if seed not in row(self.graph, film)[0].tolist():
+        if seed not in self._linked.columns(film):
             return None
         return Evidence(seed, "", sentence=f"Linked to {self.titles[seed]}")
 
@@ -112,13 +113,12 @@ class Links(Signal):
         nearest = self.nearest_seeds(seeds)
 
         def explain(film: int) -> Evidence | None:
-            match self._path(linked_seed, film):
-                case (seed, _):
-                    return self.in_common(seed, film)
-                # A famous film is two steps from almost everything, so this is told only for want of anything else.
-                case (seed, middle, _) if not self.described[film] and self._is_near(seed, film):
-                    return Evidence(seed, "", 0.3, f"Linked to {self.titles[seed]} through {self.titles[middle]}")
-            (seed,) = nearest(film, 1)
+            if film in linked_seed:
+                return self.in_common(linked_seed[film], film)
+            # A famous film is two steps from almost everything, so this is told only for want of anything else.
+            if not self.described[film] and (path := self._path(linked_seed, film)) and self._is_near(path[0], film):
+                return Evidence(path[0], "", 0.3, f"Linked to {self.titles[path[0]]} through {self.titles[path[1]]}")
+            seed = nearest(film)[0]
             if not self._is_near(seed, film):
                 return None
             return Evidence(seed, "", WEAK, f"Broadly like {self.titles[seed]}")
@@ -136,9 +136,7 @@ class Links(Signal):
         """`linked_seed` has, for each film that is linked to a seed, the seed whose link is the strongest."""
         if film in linked_seed:
             return linked_seed[film], film
-        around, strengths = row(self.graph, film)
-        strongest_first = around[(-strengths).argsort(kind="stable")].tolist()
-        middle = next((other for other in strongest_first if other in linked_seed), None)
+        middle = next((other for other in self._linked.largest_first(film) if other in linked_seed), None)
         return () if middle is None else (linked_seed[middle], middle, film)
 
     def _is_near(self, seed: int, film: int) -> bool:

@@ -8,7 +8,7 @@ from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, Arrays, Strings, pack_strings, section, unpack_sparse
 from similarity.engine.components import principal_components
-from similarity.engine.linear import F32, TINY, paired_products, unit
+from similarity.engine.linear import F32, TINY, Rows, paired_products, unit
 from similarity.engine.links import LinkGraph
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import STORY, Angle, Evidence, Seeds, Signal, listed
@@ -54,7 +54,8 @@ class Plots(Signal):
         super().__init__(arrays, vectors, titles, settings)
         self.words, self.meanings = PlotWords(arrays), arrays["meanings"]
         self.known = np.asarray(self.meanings.any(axis=1), F32) if self.meanings.size else self.words.known
-        self._arrays = arrays
+        self.has_rough_scores = not self.meanings.size
+        self._arrays, self._spellings = arrays, Rows(self.words.terms, self.words.spelt)
 
     @property
     def sentence_model(self) -> str:
@@ -89,10 +90,12 @@ class Plots(Signal):
         return TermMatches(words.terms, words.films, wanted.having(weights), self.settings.shortlist)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
-        words = self.words.shared(seed, film)
+        # Most pairs have no two words in common at all, which is quick to tell.
+        alike = set(self._spellings.values(seed)).intersection(self._spellings.values(film))
+        words = self.words.shared(seed, film) if len(alike) >= 2 else []
         if len(words) >= 2:
             return Evidence(seed, f"a plot with {listed([f'“{word}”' for word in words[:3]])}")
-        has_plots = self.words.known[seed] and self.words.known[film]
+        has_plots = self._spellings.size(seed) and self._spellings.size(film)
         if has_plots and self.meanings[seed] @ self.meanings[film] >= self.settings.plot.similar_story:
             return Evidence(seed, "a similar story", 0.5)
         return None

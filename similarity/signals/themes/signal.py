@@ -10,6 +10,7 @@ from similarity.engine.english import with_capitals
 from similarity.engine.linear import (
     F32,
     TINY,
+    Rows,
     dense_products,
     has_row,
     levelled,
@@ -45,6 +46,7 @@ FEWEST_FOR_AN_ANGLE = 8
 
 class Themes(Signal):
     name, label, aspect, reason_priority = "themes", "Themes", STORY, 4.0
+    has_rough_scores = True
 
     @classmethod
     def features(cls, snapshot: Snapshot, settings: ModelSettings) -> Arrays:
@@ -84,6 +86,7 @@ class Themes(Signal):
         self.keywords, self.films = unpack_sparse("keywords", arrays), unpack_sparse("films", arrays)
         self.names, self.known = Strings("names", arrays), has_row(self.keywords)
         self.fits = csr_array((arrays["fit"], self.keywords.indices, self.keywords.indptr), self.keywords.shape)
+        self._fit_rows = Rows(self.fits)
 
     def leads(self, seeds: Seeds) -> SparseVector:
         return seeds.once(self._cosines).leads
@@ -99,20 +102,23 @@ class Themes(Signal):
         return TermMatches(self.keywords, self.films, wanted.having(unit(wanted.values)), self.settings.shortlist)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
+        shared = set(self._fit_rows.columns(seed)).intersection(self._fit_rows.columns(film))
+        if not shared:
+            return None
         theirs, own = self._fits(seed), self._fits(film)
-        worths = {keyword: (theirs[keyword] + own[keyword]) / 2 for keyword in theirs.keys() & own.keys()}
+        worths = {keyword: (theirs[keyword] + own[keyword]) / 2 for keyword in shared}
         worths = {keyword: worth for keyword, worth in worths.items() if worth >= self.settings.themes.topical}
         names: list[str] = []
         for keyword in sorted(worths, key=lambda keyword: (-worths[keyword], keyword)):
+            if len(names) == MOST_IN_A_REASON:
+                break
             name = self.names[keyword]
             # "alien" adds nothing beside "alien contact".
             if not any(name in other or other in name for other in names):
                 names.append(name)
         if not names:
             return None
-        return Evidence(
-            seed, listed([with_capitals(name) for name in names[:MOST_IN_A_REASON]]), min(sum(worths.values()), 1.0)
-        )
+        return Evidence(seed, listed([with_capitals(name) for name in names]), min(sum(worths.values()), 1.0))
 
     def angles(self, seeds: Seeds) -> Iterator[Angle]:
         keywords, shares, _ = sum_rows(self.fits, seeds.films, seeds.weights)
@@ -122,5 +128,4 @@ class Themes(Signal):
             yield Angle(f"Theme: {with_capitals(name)}", row(self.films, keyword)[0], 1.3, (("keyword", name),))
 
     def _fits(self, film: int) -> dict[int, float]:
-        keywords, fits = row(self.fits, film)
-        return dict(zip(keywords.tolist(), fits.tolist(), strict=True))
+        return dict(zip(self._fit_rows.columns(film), self._fit_rows.values(film), strict=True))
