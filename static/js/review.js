@@ -93,7 +93,7 @@ function show() {
   const { address, reviewed } = review().dataset;
   const isAnotherFilm = reviewedFilm !== undefined && reviewed !== reviewedFilm;
   if (address) recordView({ address }, { newEntry: isAnotherFilm });
-  if (isAnotherFilm) review().scrollIntoView({ block: "nearest" });
+  if (isAnotherFilm && review().getBoundingClientRect().top < 0) review().scrollIntoView();
   reviewedFilm = reviewed;
   goTo(current());
 }

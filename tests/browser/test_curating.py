@@ -32,6 +32,7 @@ def test_an_editor_links_ten_films_by_keyboard_alone(page, sign_in, starter_site
     for number in range(10):
         expect(page.locator(CURRENT)).to_be_focused()
         expect(page.locator(CURRENT)).to_be_in_viewport()
+        expect(title).to_be_in_viewport()
         reviewed.append(page.locator("#review").get_attribute("data-reviewed"))
         page.keyboard.type("xcn" if number % 2 else "jrn")
         expect(page.locator("#review")).not_to_have_attribute("data-reviewed", reviewed[-1], timeout=30_000)

@@ -14,7 +14,7 @@ film_footers.append(panel)
 PARTS_OF_A_FILM.append(Verdict)
 staff_links += [
     StaffLink("Duplicates", "duplicates", is_editor),
-    StaffLink("Unlinked films", "unlinked", is_editor),
-    StaffLink("Themed lists", "themed-lists", is_editor),
-    StaffLink("Review links", "review-links", is_editor),
+    StaffLink("Unlinked", "unlinked", is_editor),
+    StaffLink("Lists", "themed-lists", is_editor),
+    StaffLink("Review", "review-links", is_editor),
 ]

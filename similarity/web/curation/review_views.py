@@ -20,6 +20,7 @@ from similarity.web.curation import queries, reviewing
 from similarity.web.curation.links import Refused
 from similarity.web.curation.models import Verdict
 from similarity.web.curation.views import LinkForm, check_address, film_or_404
+from similarity.web.one_film import without_title
 
 # The session keeps the suggestions of this many films, so that they hold still while the space is rebuilt.
 FILMS_REMEMBERED = 20
@@ -56,7 +57,7 @@ def _film_context(request: HttpRequest, film: Film) -> dict[str, Any]:
         found = queries.suggestions(film)
         if found is None:
             return {"is_waiting": True}
-        reasons = {one.film.pk: one.result.reason for one in found}
+        reasons = {one.film.pk: without_title(one.result.reason, film.title) for one in found}
         _remember(request, film, reasons)
     card, *cards = film_cards([film.pk, *reasons])
     plots = dict(Film.objects.filter(pk__in=list(reasons)).values_list("pk", "plot"))

@@ -15,6 +15,7 @@ from recex.accounts.access import closed_to_guests, open_to_guests
 from recex.accounts.throttling import visitor_address
 from recex.catalog.api import keys_by_any_id
 from recex.catalog.kept_columns import public_details
+from recex.catalog.models import Film
 from recex.catalog.shelves.choices import choose_shelves
 from recex.catalog.shelves.models import STREAMING_PREFIX
 from recex.catalog.shelves.viewers import viewing_as
@@ -26,6 +27,7 @@ from similarity.ranking.query import Query
 from similarity.ranking.recommendations import recommend_if_ready
 from similarity.web.embeds.addresses import addresses_of
 from similarity.web.embeds.models import Embed, EmbedAccess
+from similarity.web.one_film import without_title
 
 frame_requests = Tally(period=60)
 
@@ -81,7 +83,9 @@ def _list_context(embed: Embed, film: int, access: EmbedAccess) -> dict[str, Any
     if is_closed:
         # The posters that this site passes on from a media server stay behind its sign-in.
         cards = [replace(card, poster_url="") if card.poster_url.startswith(OWN_POSTERS) else card for card in cards]
+    title = Film.objects.filter(pk=film).values_list("title", flat=True).first() or ""
+    reasons = {one.film.pk: without_title(one.result.reason, title) for one in found}
     return {
-        "rows": [(card, one.result.reason, addresses.get(card.pk)) for card, one in zip(cards, found, strict=True)],
+        "rows": [(card, reasons[card.pk], addresses.get(card.pk)) for card in cards],
         "is_streamed": shelf and shelf.connection.startswith(STREAMING_PREFIX),
     }

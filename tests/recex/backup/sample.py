@@ -26,7 +26,7 @@ AWKWARD = "Tab\there, a \\N, \"quotes\", 'more', 100%s,\r\na new line, Соля�
 
 def fill_every_table():
     load(**SMALL)
-    Link.objects.filter(target__public_id="blood").update(weight=0.1 + 0.2)
+    Link.objects.filter(target__public_id="blood").update(weight=0.1 + 0.2, reason=AWKWARD)
     Grade.objects.filter(value=1).update(rating=4.5, time=datetime(1999, 12, 31, 23, 59, 59, tzinfo=UTC))
     Film.objects.create(public_id="deleted", title="Its key must not be given out again").delete()
 

@@ -83,6 +83,11 @@ def test_it_keeps_to_its_shelf_whoever_asks_and_however(client, member, embed):
     assert frame(client, embed).status_code == 404
 
 
+def test_reasons_do_not_repeat_the_pages_own_film(client, embed):
+    reasons = {card.id: reason for card, reason, _ in frame(client, embed).context["rows"]}
+    assert reasons["blood"].startswith("Directed by Joel Coen")
+
+
 def test_a_members_shelf_cannot_be_chosen(admin):
     own = make_shelf("Secret", "plan", owner=admin)
     page = admin.post("/staff/embeds", FORM | {"shelf": own.pk})
