@@ -68,7 +68,7 @@ class Programme:
         self.skipped = queries.skipped_films(day)
         self._skipped = self._space.positions(self.skipped).tolist()
         # The rows reach far beyond any shortlist, so every film is scored.
-        self._blend = Blend(self._space, with_shelves(evening.company.query), among=self._long_enough()).whole
+        self._blend = self._blend_of_features().whole
         self._waiting = watchlists.waiting_films(evening.company)
         picked = self._choose_picks()
         plans = list(self._plan_rows(picked))
@@ -77,10 +77,15 @@ class Programme:
         rows = (Row(title, [cards[one] for one in films if one in cards], address) for title, films, address in plans)
         self.rows = [row for row in rows if row.films]
 
-    def _long_enough(self) -> Array | None:
-        """A mask of the films that can fill an evening. A request may well be for a short one, and gets no mask."""
-        minutes = self._space.numbers[RUNTIME.name]
-        return None if self._evening.choices.request else (minutes == 0) | (minutes >= SHORTEST_FEATURE)
+    def _blend_of_features(self) -> Blend:
+        """Short films are left out, unless few others fit or there is a request, which may well be for one."""
+        space, query = self._space, with_shelves(self._evening.company.query)
+        if not self._evening.choices.request:
+            minutes = space.numbers[RUNTIME.name]
+            features = Blend(space, query, among=(minutes == 0) | (minutes >= SHORTEST_FEATURE))
+            if features.allowed_count >= PICK_POOL:
+                return features
+        return Blend(space, query)
 
     def _cards(self, films: list[int]) -> dict[int, Card]:
         """By position. A film that has been deleted since the space was built has none."""

@@ -171,6 +171,15 @@ def test_a_request_is_answered_and_can_be_cleared(mine, member):
     assert page.context["evening"].choices.minutes == 90
 
 
+def test_short_films_are_offered_only_when_few_others_fit(mine, member):
+    shorts = set(picks(member.get("/")))
+    Film.objects.filter(public_id__in=shorts).update(runtime=12)
+    rebuild()
+    assert not shorts & set(everything(member.get("/")))
+    make_shelf("Cartoons", *shorts)
+    assert set(picks(choose(member, shelves=["cartoons"]))) == shorts
+
+
 def test_when_nothing_fits_the_page_names_the_clash(mine, member):
     make_shelf("Epics", "crime5", "crime7")
     page = choose(member, minutes=90, shelves=["epics"])
