@@ -27,6 +27,7 @@ class Recommendation(BriefFilm):
     score: float
     parts: dict[str, float] = Field(description="By weight. They add up to the score.")
     reason: str
+    fits_in_part: bool = Field(description="True if it lacks something that was asked for. Such films come last.")
 
 
 class Understood(BaseModel):
@@ -40,6 +41,7 @@ class Understood(BaseModel):
 
 class Loosening(Understood):
     films: int = Field(description="How many films would fit without this limit.")
+    together_with: list[Understood] = Field([], description="The limits that must go too, if no single one is enough.")
 
 
 class Recommendations(Results[Recommendation]):

@@ -81,7 +81,18 @@ def test_the_api_and_the_command_agree(space, client, method):
     )
     assert json.loads(printed) == reply
     for result in reply["results"]:
-        assert list(result) == ["id", "title", "year", "score", "parts", "reason", "directors", "poster_url", "details"]
+        assert list(result) == [
+            "id",
+            "title",
+            "year",
+            "score",
+            "parts",
+            "reason",
+            "directors",
+            "poster_url",
+            "details",
+            "fits_in_part",
+        ]
         assert sum(result["parts"].values()) == pytest.approx(result["score"], abs=1e-5)
 
 
