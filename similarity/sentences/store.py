@@ -38,7 +38,7 @@ def with_sentences(snapshot: Snapshot) -> Snapshot:
             stored[list(found)], has_vector[list(found)] = vectors, True
     texts, ready = int(np.count_nonzero(text_of_film)), int(np.count_nonzero(has_vector[text_of_film]))
     return replace(
-        snapshot, sentences=Sentences(stored[text_of_film].astype(np.float32), texts - ready, ready / max(texts, 1))
+        snapshot, sentences=Sentences(stored[text_of_film], texts - ready, ready / max(texts, 1))
     )
 
 
