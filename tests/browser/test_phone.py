@@ -43,7 +43,7 @@ def test_the_manifest_is_valid_and_its_icons_have_their_sizes(page):
     page.goto("/explore")
     assert page.context.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []
     manifest = page.request.get(page.locator("[rel=manifest]").get_attribute("href"))
-    assert manifest.headers["content-type"].startswith("application/manifest+json")
+    assert manifest.headers["content-type"].startswith("application/json")
     icons = manifest.json()["icons"]
     assert "maskable" in {icon.get("purpose") for icon in icons}
     icons.append({"src": page.locator("[rel=apple-touch-icon]").get_attribute("href"), "sizes": "180x180"})

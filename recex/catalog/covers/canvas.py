@@ -8,6 +8,14 @@ from recex.catalog.covers.palettes import Palette
 
 WIDTH, HEIGHT, FLOOR = 100, 150, 94
 Point = tuple[float, float]
+# The openings through which a picture is seen, drawn anticlockwise: an arch, a roundel, a mount and a slant.
+FRAMES = (
+    "M8 93H92V49a1 1 0 0 0 -84 0z",
+    "M7 49a1 1 0 0 0 86 0a1 1 0 0 0 -86 0",
+    "M8 8V93H92V8z",
+    "M-1 -1V93L101 76V-1z",
+)
+FRAMED_SHARE = 0.45
 
 
 def towards(origin: Point, degrees: float, distance: float) -> Point:
@@ -59,6 +67,8 @@ class Canvas:
 
     def as_svg(self) -> str:
         """The ground is drawn last, so no motif can get behind the title. Half of all pictures are mirrored."""
+        if self.random.random() < FRAMED_SHARE:
+            self.path(self.palette.ground, f"M-1 -1H{WIDTH + 1}V{FLOOR}H-1z{self.random.choice(FRAMES)}")
         self.box(self.palette.ground, 0, FLOOR - 1, WIDTH, HEIGHT)
         mirror = f' transform="matrix(-1 0 0 1 {WIDTH} 0)"' if self.random.random() < 0.5 else ""
         return (

@@ -59,7 +59,7 @@ STYLES = {
     "family": Style(
         6, 1, 3.5, (LAGOON, SUNSET, OCEAN, VENOM, ROSE, VIOLET, INDIGO),
         (patterns.balloons, patterns.rainbow, patterns.bunting, patterns.blossoms, patterns.tiles, patterns.eclipse,
-         scenes.hills, scenes.house, scenes.pines, scenes.sea, objects.rocket, objects.lighthouse, objects.flock),
+         scenes.hills, scenes.house, scenes.pines, scenes.sea, objects.rocket, objects.flock),
     ),
     "fantasy": Style(
         6, 2.6, 3.5, (VIOLET, INDIGO, VENOM, OCEAN, SUNSET, FOREST),
@@ -100,8 +100,7 @@ STYLES = {
     "thriller": Style(
         4, 4, 4, (ICE, STEEL, BLOOD, OCEAN, VENOM, EMBER, RUST, INDIGO),
         (patterns.vortex, patterns.eye, patterns.keyhole, patterns.blinds, patterns.target, scenes.doorway,
-         scenes.stairs, scenes.road, scenes.trunks, scenes.window, objects.shards, objects.streetlamp, objects.web,
-         objects.lighthouse),
+         scenes.stairs, scenes.road, scenes.trunks, scenes.window, objects.shards, objects.streetlamp, objects.web),
     ),
     "war": Style(
         14, 4, 3.5, (OLIVE, SEPIA, STEEL, RUST, BLOOD, FOREST),
@@ -109,8 +108,9 @@ STYLES = {
          objects.graves, objects.flock),
     ),
     "western": Style(
-        30, 3, 3.5, (RUST, SEPIA, SUNSET, EMBER, INDIGO),
-        (scenes.mesas, scenes.mesas, scenes.peaks, scenes.doorway, scenes.hills, patterns.rays),
+        30, 3, 3.5, (RUST, SEPIA, SUNSET, EMBER, INDIGO, BLOOD, OLIVE, LAGOON, ICE),
+        (scenes.mesas, scenes.peaks, scenes.doorway, scenes.hills, scenes.road, scenes.house, scenes.pines,
+         patterns.rays, patterns.target, objects.graves, objects.flock),
     ),
 }
 # fmt: on

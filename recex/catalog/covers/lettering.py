@@ -45,7 +45,7 @@ def _character_width(character: str) -> float:
     if character in "frstIJ-":
         return 0.48
     if character in "mwMW…—%@ÆŒæœ" or unicodedata.east_asian_width(character) in "WF":
-        return 1.0
+        return 1.1
     if character.isupper() or not character.isascii():
         return 0.8
     return 0.62

@@ -40,15 +40,17 @@ LIGHTINGS_BY_DARKNESS = {
     4: (DUSK, GLOOM, NIGHT, FOG),
     5: (GLOOM, GLOOM, NIGHT, FOG),
 }
-HUE_SPREAD = 9
+# How far one film's colours may stray from its palette's. The ground keeps its lightness, for the title's sake.
+HUE_SPREAD, LIGHTNESS_SPREAD = 14, 0.06
 
 
 def mix_palette(hues: Hues, darkness: float, intensity: float, random: Random) -> Palette:
     lighting = random.choice(LIGHTINGS_BY_DARKNESS[min(max(round(darkness), 1), 5)])
     vividness = hues.saturation * (0.7 + 0.1 * intensity)
     start = hues.shadow + random.uniform(-HUE_SPREAD, HUE_SPREAD)
+    shift = random.uniform(-LIGHTNESS_SPREAD, LIGHTNESS_SPREAD)
     ground, near, far, sky, glow = (
-        f"oklch({lightness} {chroma * vividness:.3f} {(start + place * (hues.light - hues.shadow)) % 360:.0f})"
-        for lightness, chroma, place in lighting
+        f"oklch({lightness + lift:.2f} {chroma * vividness:.3f} {(start + place * (hues.light - hues.shadow)) % 360:.0f})"
+        for (lightness, chroma, place), lift in zip(lighting, (0, shift / 2, shift, shift, 0), strict=True)
     )
     return Palette(ground, near, far, sky, glow, is_pale=lighting in (PAPER, BRIGHT))
