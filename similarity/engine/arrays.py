@@ -1,5 +1,6 @@
 """Sparse matrices and text as plain named arrays, which can be stored and memory-mapped."""
 
+import zlib
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import pairwise
 from typing import Any
@@ -40,11 +41,19 @@ def pack_strings(name: str, strings: Iterable[str]) -> Arrays:
     return {f"{name}.bytes": data, f"{name}.starts": starts}
 
 
+def index_strings(name: str, strings: Iterable[str]) -> Arrays:
+    """Beside the arrays of `pack_strings`, these let `Strings.find` go straight to a string."""
+    checksums = np.fromiter((zlib.crc32(string.encode()) for string in strings), np.uint32)
+    order = np.argsort(checksums).astype(np.int32)
+    return {f"{name}.checksums": checksums[order], f"{name}.order": order}
+
+
 class Strings:
     """Reads what `pack_strings` wrote."""
 
     def __init__(self, name: str, arrays: Mapping[str, Array]) -> None:
         self._bytes, self._starts = arrays[f"{name}.bytes"], arrays[f"{name}.starts"]
+        self._index = (arrays[f"{name}.checksums"], arrays[f"{name}.order"]) if f"{name}.order" in arrays else None
         # Reading one element through these takes a third of the time.
         self._bytes_view, self._starts_view = self._bytes.data, self._starts.data
 
@@ -53,6 +62,10 @@ class Strings:
 
     def find(self, string: str) -> Array:
         """The positions of the string."""
+        if self._index:
+            (checksums, order), checksum = self._index, np.uint32(zlib.crc32(string.encode()))
+            alike = order[checksums.searchsorted(checksum) : checksums.searchsorted(checksum, side="right")]
+            return np.array(sorted(at for at in alike.tolist() if self[at] == string), np.intp)
         wanted = np.frombuffer(string.encode(), np.uint8)
         found = np.flatnonzero(np.diff(self._starts) == len(wanted))
         for offset, byte in enumerate(wanted):

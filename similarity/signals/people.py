@@ -17,6 +17,7 @@ from similarity.engine.arrays import (
     Arrays,
     Strings,
     best_first,
+    index_strings,
     locate,
     pack_sparse,
     pack_strings,
@@ -78,9 +79,10 @@ class PeopleSignal(Signal):
         film, person, order, keys, names, ids = snapshot.credits[cls.role]
         billing = (1.0 + order) ** -cls.own_settings(settings).billing
         credits = unit_rows(csr_array((billing, (film, person)), (len(snapshot), len(keys))))
-        return (
-            pack_sparse("credits", credits) | pack_strings("names", names) | pack_strings("ids", ids) | {"keys": keys}
-        )
+        arrays = pack_sparse("credits", credits) | pack_strings("names", names) | pack_strings("ids", ids)
+        if settings.shortlist.is_for(len(snapshot)):
+            arrays |= index_strings("ids", ids)
+        return arrays | {"keys": keys}
 
     @classmethod
     def blocks(cls, features: Arrays, graph: LinkGraph, settings: ModelSettings) -> Iterator[csr_array]:

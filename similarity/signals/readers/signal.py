@@ -58,7 +58,7 @@ class Readers(Signal):
         self._fans = lru_cache(FILMS_WITH_FANS_KEPT)(partial(_fans_as_bits, imported.likes))
 
     def leads(self, seeds: Seeds) -> SparseVector:
-        return seeds.once(self._predict)
+        return seeds.once(self._predict, name="exact prediction" if seeds.pool.is_exact else "prediction")
 
     def score(self, seeds: Seeds) -> Array:
         predicted = self.leads(seeds)
