@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import check_page, settle
-from tests.browser.test_exploring import keep, titles
+from tests.browser.test_exploring import keep, open_steering, titles
 
 pytestmark = pytest.mark.browser
 
@@ -64,6 +64,7 @@ def test_a_request_leaves_a_profile_as_it_is_and_can_be_kept(member_page):
     address = keep(page, "like=fargo-1996", "Snow")
     ask(page, "a western")
     expect(page.get_by_text("Nothing that you do here changes that profile")).to_be_visible()
+    open_steering(page)
     page.get_by_role("link", name="Keep as a profile").click()
     page.get_by_role("button", name="Create the profile").click()
     expect(page.get_by_role("heading", level=1)).to_have_text("Western")

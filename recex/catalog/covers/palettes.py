@@ -48,9 +48,10 @@ def mix_palette(hues: Hues, darkness: float, intensity: float, random: Random) -
     lighting = random.choice(LIGHTINGS_BY_DARKNESS[min(max(round(darkness), 1), 5)])
     vividness = hues.saturation * (0.7 + 0.1 * intensity)
     start = hues.shadow + random.uniform(-HUE_SPREAD, HUE_SPREAD)
+    span = hues.light - hues.shadow
     shift = random.uniform(-LIGHTNESS_SPREAD, LIGHTNESS_SPREAD)
     ground, near, far, sky, glow = (
-        f"oklch({lightness + lift:.2f} {chroma * vividness:.3f} {(start + place * (hues.light - hues.shadow)) % 360:.0f})"
+        f"oklch({lightness + lift:.2f} {chroma * vividness:.3f} {(start + place * span) % 360:.0f})"
         for (lightness, chroma, place), lift in zip(lighting, (0, shift / 2, shift, shift, 0), strict=True)
     )
     return Palette(ground, near, far, sky, glow, is_pale=lighting in (PAPER, BRIGHT))
