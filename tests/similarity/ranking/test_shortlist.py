@@ -175,7 +175,8 @@ def test_a_history_with_too_many_grades_to_read_gets_nearly_the_same_predictions
 
 def test_a_person_is_found_by_id_without_reading_every_id(space):
     actors = space.signals["actors"]
-    assert [actors.ids.find(one).tolist() for one in ("actor-0", "actor-77", "actor-7x")] == [[0], [77], []]
+    assert [actors.ids.find(one).tolist() for one in actors.ids] == [[at] for at in range(len(actors.keys))]
+    assert not len(actors.ids.find("actor-7x"))
     assert "kept.signal.actors.ids.checksums" in space.arrays
 
 
