@@ -16,6 +16,9 @@ from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import read_filters
 from similarity.signals.people import PeopleSignal
 from similarity.space.store import current_space
+from similarity.web.listing import Keys, Listing, keys_in_order
+
+Films = Listing | QuerySet[Film]
 
 SIMILAR = 10
 SORTS = {
@@ -56,10 +59,10 @@ def films_of(someone: Person, role: str | None, filters: Filters) -> QuerySet[Fi
     )
 
 
-def sorted_keys(films: QuerySet[Film], parameters: Mapping[str, Any]) -> tuple[QuerySet[Film, int], list[Any]]:
+def sorted_keys(films: Films, parameters: Mapping[str, Any]) -> tuple[Keys | QuerySet[Film, int], list[Any]]:
     """In the order that the parameter `sort` names, with the options for it."""
     order, sorts = choice(parameters, "sort", SORTS)
-    return films.order_by(order, "pk").values_list("pk", flat=True), sorts
+    return films.keys(order) if isinstance(films, Listing) else keys_in_order(films, order), sorts
 
 
 def similar_people(

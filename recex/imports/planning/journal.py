@@ -16,7 +16,7 @@ from typing import Any
 
 import numpy as np
 from django.db import transaction
-from django.db.models import Field, ForeignKey, Max, Min, Model, Q, QuerySet
+from django.db.models import Field, ForeignKey, Max, Min, Model, Q
 
 from recex.catalog.models import Film, Import, JournalEntry
 from recex.catalog.revisions import exclude_other_writers
@@ -57,11 +57,15 @@ def replaced_lists(data: dict[str, Any]) -> Iterator[tuple[ListKey, list[Item], 
         yield ListKey(*key), list(map(tuple, before)), list(map(tuple, after))
 
 
-def added_films(run: Import) -> QuerySet[Film]:
-    added = Q(pk__in=[])
-    for data in read_entries(run, Film, "insert"):
-        added |= Q(pk__range=data["range"])
-    return Film.objects.filter(added)
+def of_added_films(run: Import) -> Q:
+    """Which rows, of a table with the column `film`, belong to the films that the import added."""
+    ranges: list[list[int]] = []
+    for first, last in sorted(data["range"] for data in read_entries(run, Film, "insert")):
+        if ranges and ranges[-1][1] + 1 == first:
+            ranges[-1][1] = last
+        else:
+            ranges.append([first, last])
+    return Q(Q(pk__in=[]), *(Q(film__gte=first, film__lte=last) for first, last in ranges), _connector=Q.OR)
 
 
 def fields_of(model: type[Model]) -> dict[str, Field]:

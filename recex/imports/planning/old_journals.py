@@ -10,7 +10,7 @@ from django.db import transaction
 from recex.catalog.models import Import
 from recex.db import bulk
 from recex.imports.planning.film_lists import LIST_TABLES, Item, ListKey, ListTable
-from recex.imports.planning.journal import add_entry, added_films, read_entries
+from recex.imports.planning.journal import add_entry, of_added_films, read_entries
 
 FILMS_IN_AN_ENTRY = 500
 
@@ -27,7 +27,7 @@ def upgrade_journal(run: Import) -> None:
 
 
 def _add_replace_entries(run: Import, table: ListTable) -> None:
-    rows = table.model._default_manager.exclude(film__in=added_films(run))
+    rows = table.model._default_manager.exclude(of_added_films(run))
     removed: dict[ListKey, list[Item]] = defaultdict(list)
     written: dict[ListKey, dict[int, Item]] = defaultdict(dict)
     last_written = None

@@ -5,7 +5,8 @@ that somebody has taken up. Each function here returns a sentence for everything
 """
 
 import json
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
+from functools import cache, partial
 from typing import Any
 
 from django.apps import apps
@@ -19,7 +20,7 @@ from recex.catalog.shelves.models import ShelvedFilm
 from recex.db import bulk
 from recex.imports.models import Sentence, Undo
 from recex.imports.planning.film_lists import LIST_TABLES, ListTable
-from recex.imports.planning.journal import added_films, fields_of, read_entries, replaced_lists
+from recex.imports.planning.journal import fields_of, of_added_films, read_entries, replaced_lists
 from recex.imports.planning.old_journals import upgrade_journal
 from recex.imports.shelves.models import ShelfEntry
 
@@ -32,10 +33,12 @@ def roll_back(run: Import) -> None:
     Each entry is undone and deleted in one transaction, so another process can carry on after a crash.
     """
     upgrade_journal(run)
+    # Other ids are undone before films are, so the films' entries are all there when this is first needed.
+    former_ids = cache(partial(_former_ids, run))
     while entry := run.journal.order_by("-pk").first():
         with transaction.atomic():
             exclude_other_writers()
-            _record(run, _undo_entry(run, entry))
+            _record(run, _undo_entry(run, entry, former_ids))
             entry.delete()
 
 
@@ -51,10 +54,10 @@ def needed_by_an_undo(model: type[Model]) -> set[int]:
     return needed
 
 
-def _undo_entry(run: Import, entry: JournalEntry) -> list[Sentence]:
+def _undo_entry(run: Import, entry: JournalEntry, former_ids: Callable[[], set[str]]) -> list[Sentence]:
     model, data = apps.get_model(entry.table), json.loads(entry.data)
     if entry.action == "insert":
-        return _delete_added(run, model._default_manager.filter(pk__range=data["range"]))
+        return _delete_added(run, model._default_manager.filter(pk__range=data["range"]), former_ids)
     if entry.action == "update":
         return _restore_fields(run, model, dict(data["rows"]))
     if entry.action == "replace":
@@ -71,7 +74,7 @@ def _record(run: Import, sentences: list[Sentence]) -> None:
         undo.save()
 
 
-def _delete_added(run: Import, rows: QuerySet) -> list[Sentence]:
+def _delete_added(run: Import, rows: QuerySet, former_ids: Callable[[], set[str]]) -> list[Sentence]:
     if rows.model is Film:
         return _delete_added_films(rows)
     if rows.model is Link:
@@ -80,11 +83,10 @@ def _delete_added(run: Import, rows: QuerySet) -> list[Sentence]:
         return [_edited_link_stays(link) for link in edited]
     if rows.model in PARTS_OF_A_FILM:
         # The parts of a new film go with it, or stay with it.
-        rows = rows.exclude(film__in=added_films(run))
+        rows = rows.exclude(of_added_films(run))
     if rows.model is Alias:
         # An id that a film had before the import stays as a redirect until the film has taken it back.
-        former_ids = _former_ids(run)
-        rows = rows.filter(pk__in=[alias.pk for alias in rows if alias.public_id not in former_ids])
+        rows = rows.filter(pk__in=[alias.pk for alias in rows if alias.public_id not in former_ids()])
     unreferenced(rows).delete()
     return []
 
