@@ -4,6 +4,7 @@ from django.test import Client
 from recex.accounts.models import User
 from recex.catalog import search
 from similarity.space.rebuild import rebuild
+from similarity.web import listing
 from tests.helpers import SMALL, load
 from tests.site import Site
 
@@ -12,6 +13,7 @@ from tests.site import Site
 def forget_caches(monkeypatch):
     """Each test's rollback winds the revision back, which never happens to a real site."""
     monkeypatch.setattr(search, "_titles", None)
+    listing.forget()
 
 
 @pytest.fixture
