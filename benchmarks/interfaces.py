@@ -40,7 +40,9 @@ def run(data: Path) -> None:
 
 def time_site(site: Installation) -> dict[str, tuple[float, float]]:
     """By name, the milliseconds of the first try and the median of the others."""
+    # A kept data folder may be older than this code.
     site.run("migrate")
+    site.run("rebuild")
     plan = json.loads(site.run("shell", "-v", 0, "-c", "from benchmarks._site.plan import main; main()").output)
     with site.serving():
         times = {name: time_requests(site, *page) for name, page in plan["pages"].items() if PAGES.search(name)}
