@@ -7,7 +7,7 @@ from profiles.models import Profile
 from recex.catalog.models import Film
 
 # The values of `Choices.minutes`, with their labels.
-LENGTHS = {90: "Up to 90 min", 105: "Up to 105 min", 120: "Up to 2 hours", 150: "Up to 2½ hours"}
+LENGTHS = {90: "Up to 1½ h", 105: "Up to 1¾ h", 120: "Up to 2 h", 150: "Up to 2½ h"}
 
 
 class Choices(models.Model):

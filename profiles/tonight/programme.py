@@ -13,12 +13,13 @@ from django.urls import reverse
 from django.utils.http import urlencode
 
 from profiles import watchlists
+from profiles.saved_lists import BY_TASTE
 from profiles.tonight import queries
 from profiles.tonight.days import PICK_INTERVALS, Day
 from profiles.tonight.evening import Evening
 from profiles.tonight.picking import PICKS, choose_picks, first_of_each
 from profiles.tonight.rows import LONGEST_ROW, RowMaker, mask_of_positions
-from recex.catalog.attributes import RUNTIME
+from recex.catalog.attributes import MAX_AGE, RUNTIME
 from recex.catalog.cards import Card, cards_by_key
 from similarity.asking.understanding import LITTLE_KNOWN
 from similarity.engine.arrays import Array, best_first
@@ -168,9 +169,13 @@ class Programme:
         return [("like", self._space.ids[film]) for film in typical.tolist()]
 
     def _watchlist_address(self) -> str:
-        own = self._evening.own_profile
-        is_alone = own is not None and len(self._evening.profiles) == 1
-        return reverse("profile-saved", args=[own.pk], query={"sort": "taste"}) if is_alone else reverse("saved")
+        """The saved films of the profile that the buttons change, within the evening's filters and age limit."""
+        evening, filters = self._evening, self._evening.answer.query.filters
+        if evening.own_profile is None:
+            return ""
+        ages = [age for age in (evening.company.age_limit, filters.value_of(MAX_AGE)) if age is not None]
+        pairs = [("sort", BY_TASTE), *filters.changed(max_age=min(ages, default=None)).pairs()]
+        return reverse("profile-saved", args=[evening.own_profile.pk], query=pairs)
 
     def _more(self, parameters: Pairs) -> str:
         """The address of a full list for the same company and choices, with these parameters added."""

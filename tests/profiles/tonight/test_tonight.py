@@ -1,5 +1,6 @@
 import io
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -191,14 +192,15 @@ def test_when_nothing_fits_the_page_names_the_clash(mine, member):
 @pytest.mark.parametrize("likes", [(), ("farm0",)])
 def test_a_childs_age_limit_holds_for_every_film_on_the_page(mine, member, likes):
     child = liking(member, "Child", *likes, age_limit=6)
-    save(mine, "crime9", "farm9")
+    save(mine, "crime9", *(f"farm{n}" for n in range(9, 14)))
     make_shelf("Attic", "crime20", "farm20")
     for request in ("", "fine for a 17-year-old"):
         page = choose(member, profiles=[mine.pk, child.pk], request=request)
         assert kinds(everything(page)) == {"farm"}
+        assert "From your watchlist" in rows(page)
         for row in page.context["programme"].rows:
-            if row.address.startswith("/together"):
-                assert kinds(one.film.id for one in member.get(row.address).context["recommendations"]) == {"farm"}
+            if row.address:
+                assert kinds(re.findall(r'href="/films/(\w+)"', member.get(row.address).text)) == {"farm"}
 
 
 def test_another_members_profile_counts_only_in_company_and_stays_private(mine, member, stranger):
