@@ -2,14 +2,13 @@
 
 from typing import Annotated, Any
 
-from django.db.models import QuerySet
 from django.http import HttpRequest
 from ninja import Query, Router
 from ninja.errors import HttpError
 from pydantic import Field
 
 from recex.catalog.api import BriefFilm, BriefPerson, brief_films, person_or_404
-from recex.catalog.models import Film, Role
+from recex.catalog.models import Role
 from recex.catalog.queries import roles_of
 from recex.catalog.validators import FIRST_YEAR, LAST_YEAR
 from recex.endpoints import Page, Paging, Results
@@ -25,7 +24,7 @@ router = Router(tags=["people"])
 class Sorting(Paging):
     sort: str = Field("popular", json_schema_extra={"enum": [*browsing.SORTS]})
 
-    def films(self, films: QuerySet[Film]) -> dict[str, Any]:
+    def films(self, films: browsing.Films) -> dict[str, Any]:
         keys, _ = browsing.sorted_keys(films, {"sort": self.sort})
         return self.of(keys, lambda page: brief_films(page).values())
 
