@@ -1,8 +1,10 @@
-"""Using every core for a build. The BLAS library is held to one thread, so the work is divided here instead."""
+"""Using the machine well in a build. The BLAS library is held to one thread, so the work is divided here instead."""
 
+import ctypes
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import TypeVar
 
 Result = TypeVar("Result")
@@ -15,7 +17,7 @@ ROWS_AT_ONCE = 4096
 
 
 def spans(count: int, size: int = ROWS_AT_ONCE) -> list[slice]:
-    """Divide `count` rows or columns. The parts do not depend on the number of cores, so neither does any result."""
+    """Divide `count` rows or columns."""
     return [slice(start, min(start + size, count)) for start in range(0, count, size)]
 
 
@@ -25,3 +27,9 @@ def in_parallel(work: Callable[[slice], Result], parts: Iterable[slice]) -> list
         return [work(part) for part in parts]
     with ThreadPoolExecutor(THREADS) as pool:
         return list(pool.map(work, parts))
+
+
+def return_free_memory() -> None:
+    """glibc keeps freed memory for later, though the next stage's large arrays cannot use it. Others lack this call."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)

@@ -14,9 +14,9 @@ from similarity.engine.subspace import SHIFTS, Gram, iterate, noise
 
 DENSE_UP_TO = 300
 # Lanczos solvers keep hundreds of vectors, which for a million films take gigabytes.
-LANCZOS_UP_TO = 50_000
+LANCZOS_UP_TO = 200_000
 # Block iteration carries this many more vectors than are wanted, until no value moves by this share in a round.
-SPARE_VECTORS, SETTLED, MOST_ROUNDS = 14, 1e-4, 12
+SPARE_VECTORS, SETTLED, MOST_ROUNDS = 14, 5e-4, 12
 # A vector this much shorter than the longest is rounding noise, and its direction means nothing.
 NOISE = 1e-10
 

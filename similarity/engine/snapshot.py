@@ -10,6 +10,9 @@ from scipy.sparse import csr_array
 from similarity.engine.arrays import Array
 from similarity.engine.links import Links
 
+# Many strings take less memory in an array.
+Texts = Sequence[str] | Array
+
 
 class Credits(NamedTuple):
     """One role's credits as parallel arrays, and its p people in the order of their keys."""
@@ -18,8 +21,8 @@ class Credits(NamedTuple):
     person: Array
     order: Array  # 0 for the top of the bill
     keys: Array
-    names: Sequence[str]
-    public_ids: Sequence[str] = ()
+    names: Texts
+    public_ids: Texts = ()
 
 
 class Tags(NamedTuple):
@@ -52,7 +55,7 @@ class Snapshot:
     public_ids: Sequence[str]
     titles: Sequence[str]
     years: Array  # 0 where unknown
-    plots: Sequence[str]
+    plots: Texts
     # The catalogue's attributes by name. A number, such as "votes", is (n,) and 0 where it is unknown.
     numbers: Mapping[str, Array]
     tags: Mapping[str, Tags]

@@ -3,6 +3,7 @@
 The (n, k) basis is changed in place, a few columns or rows at a time, so that no second array of its size is needed.
 """
 
+import math
 from collections.abc import Iterable, Sequence
 from itertools import cycle, islice
 
@@ -10,7 +11,7 @@ import numpy as np
 from scipy.sparse import csr_array, hstack
 
 from similarity.engine.arrays import Array
-from similarity.engine.cores import MANY_FILMS, in_parallel, spans
+from similarity.engine.cores import MANY_FILMS, THREADS, in_parallel, spans
 from similarity.engine.linear import F32, column_counts
 
 Block = csr_array | Array
@@ -18,6 +19,8 @@ Block = csr_array | Array
 # A step that subtracts this share of the k-th eigenvalue removes the unwanted directions that lie near that share.
 # On a flat spectrum, these halve the number of steps.
 SHIFTS = (1.0, 0.5, 0.8, 0.3)
+# With many films, all threads together multiply this many columns at once.
+FEW_COLUMNS = 44
 
 
 class Gram:
@@ -53,7 +56,9 @@ class Gram:
             columns *= diagonal
             np.add(product, columns, out=basis[:, span])
 
-        in_parallel(multiply_columns, spans(basis.shape[1], 16 if self.rows > MANY_FILMS else 32))
+        # Wider parts are faster, and each thread holds several arrays of its part's size.
+        at_once = FEW_COLUMNS if self.rows > MANY_FILMS else basis.shape[1]
+        in_parallel(multiply_columns, spans(basis.shape[1], math.ceil(at_once / THREADS)))
 
 
 def noise(rows: int, k: int) -> Array:

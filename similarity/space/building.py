@@ -1,7 +1,7 @@
 """From a snapshot to the arrays of a space, in two stages. Only the second depends on the links."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy.sparse import csr_array
 from similarity.engine import joint, paper
 from similarity.engine.arrays import Array, Arrays, pack_sparse, pack_strings, prefixed, section
 from similarity.engine.cells import build_cells
-from similarity.engine.cores import MANY_FILMS, THREADS
+from similarity.engine.cores import MANY_FILMS, THREADS, return_free_memory
 from similarity.engine.links import LinkGraph, Links
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import Signal
@@ -24,11 +24,8 @@ from similarity.space.space import KEPT, built_settings, built_signals
 
 Features = dict[type[Signal], Arrays]
 # Takes arrays that are finished while the build goes on. No later array's name starts with the same word as theirs.
-OnFinished = Callable[[Arrays], None]
-
-
-def _ignore(arrays: Arrays) -> None:
-    """For a build that is not stored."""
+# It returns them, perhaps as views of a file, which take memory only where they are read.
+OnFinished = Callable[[Arrays], Arrays]
 
 
 def build_arrays(
@@ -36,7 +33,7 @@ def build_arrays(
     paper_config: paper.PaperConfig,
     settings: ModelSettings | None = None,
     signals: Iterable[type[Signal]] | None = None,
-    on_finished: OnFinished = _ignore,
+    on_finished: OnFinished = dict,
 ) -> Arrays:
     """A cold build. It uses the default settings and the installed signals unless it is given others."""
     settings, chosen = settings or ModelSettings(), list(installed().values() if signals is None else signals)
@@ -47,12 +44,13 @@ def build_arrays(
     first_stage = partial(kept_arrays, snapshot, chosen, settings, features)
     del snapshot
     if films > MANY_FILMS:
-        # Instead the snapshot is freed before the SVD needs its memory.
-        first_stage = partial(dict, first_stage())
+        # Instead the first stage leaves the memory, with the snapshot, before the SVD needs it.
+        kept = on_finished(first_stage())
+        first_stage, features = kept.copy, built_features(kept)
     return _second_stage(first_stage, features, links, films, paper_config, settings, None, on_finished)
 
 
-def relink(before: Arrays, links: Links, paper_config: paper.PaperConfig, on_finished: OnFinished = _ignore) -> Arrays:
+def relink(before: Arrays, links: Links, paper_config: paper.PaperConfig, on_finished: OnFinished = dict) -> Arrays:
     """The second stage, on the first stage of the space `before`. The SVD starts from that space's basis."""
     kept, films = prefixed(KEPT, section(KEPT, before)), len(before["basis"])
     features, settings = built_features(before), built_settings(before)
@@ -60,8 +58,12 @@ def relink(before: Arrays, links: Links, paper_config: paper.PaperConfig, on_fin
 
 
 def read_features(snapshot: Snapshot, signals: list[type[Signal]], settings: ModelSettings) -> Features:
+    def read(signal: type[Signal]) -> Arrays:
+        _make_room(len(snapshot))
+        return signal.features(snapshot, settings)
+
     with _pool(len(snapshot)) as pool:
-        return dict(zip(signals, pool.map(lambda signal: signal.features(snapshot, settings), signals), strict=True))
+        return dict(zip(signals, pool.map(read, signals), strict=True))
 
 
 def built_features(arrays: Arrays) -> Features:
@@ -70,6 +72,7 @@ def built_features(arrays: Arrays) -> Features:
 
 def kept_arrays(snapshot: Snapshot, signals: list[type[Signal]], settings: ModelSettings, ready: Features) -> Arrays:
     """The first stage. `ready` has the features that need not be worked out again."""
+    _make_room(len(snapshot))
     series = find_series(snapshot)
     kept = {
         "keys": snapshot.keys,
@@ -126,6 +129,7 @@ def pack_link_state(graph: LinkGraph, linked: csr_array) -> Arrays:
 
 def signal_arrays(features: Features, graph: LinkGraph, vectors: Array, settings: ModelSettings) -> Arrays:
     def build(signal: type[Signal]) -> Arrays:
+        _make_room(len(vectors))
         return prefixed(f"signal.{signal.name}.", signal.build(features[signal], graph, vectors, settings))
 
     with _pool(len(vectors)) as pool:
@@ -143,20 +147,16 @@ def _second_stage(
     on_finished: OnFinished,
 ) -> Arrays:
     """This thread does the work that needs the interpreter or the database, while others multiply."""
-    arrays: Arrays = {}
-
-    def finish(more: Arrays) -> None:
-        arrays.update(more)
-        on_finished(more)
-
     with _pool(films) as pool:
-        by_paper = pool.submit(_paper_arrays, links, films, paper_config)
-        placing: Future[tuple[LinkGraph, Arrays]] = pool.submit(_place, early, links, films, settings, start)
-        finish(first_stage() | pack_sparse("links", links.by_strength(films)))
-        finish(by_paper.result())
-        graph, placed = placing.result()
+        place = partial(pool.submit, _place, early, links, films, settings, start)
+        placing = place() if films <= MANY_FILMS else None
+        arrays = on_finished(first_stage() | pack_sparse("links", links.by_strength(films)))
+        arrays |= on_finished(_paper_arrays(links, films, paper_config))
+        graph, placed = (placing or place()).result()
         built = pool.submit(signal_arrays, built_features(arrays), graph, placed["vectors"], settings)
-        finish(placed)
+        # The vectors stay as they are, since the signals are reading them.
+        arrays |= on_finished(placed) | {"vectors": placed["vectors"]}
+        del placed["basis"]
         arrays |= built.result()
     if settings.shortlist.is_for(films):
         fame = arrays.get(f"signal.{Fame.name}.fame", np.zeros(films, np.float32))
@@ -167,6 +167,7 @@ def _second_stage(
 def _place(
     features: Features, links: Links, films: int, settings: ModelSettings, start: Array | None
 ) -> tuple[LinkGraph, Arrays]:
+    _make_room(films)
     graph = judged_graph(links, films, features, settings)
     linked = link_block(features, graph, settings)
     basis, values = joint.decompose(all_blocks(features, graph, linked, settings), settings.joint, start)
@@ -179,6 +180,7 @@ def _place(
 
 
 def _paper_arrays(links: Links, films: int, config: paper.PaperConfig) -> Arrays:
+    _make_room(films)
     return {"paper.units": paper.unit_vectors(paper.film_vectors(links, films, config, np.float32))}
 
 
@@ -191,3 +193,8 @@ def _shapes_the_joint_space(signal: type[Signal]) -> bool:
 def _pool(films: int) -> ThreadPoolExecutor:
     """With many films, tasks take turns, so that their needs for memory do not add up."""
     return ThreadPoolExecutor(1 if films > MANY_FILMS else THREADS)
+
+
+def _make_room(films: int) -> None:
+    if films > MANY_FILMS:
+        return_free_memory()

@@ -2,11 +2,11 @@
 
 import shutil
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import BinaryIO, NamedTuple
+from typing import BinaryIO, Literal, NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -54,9 +54,7 @@ class Copy(NamedTuple):
     def private_arrays(self) -> Arrays:
         """The arrays mapped again, such that what is written to them stays in this mapping."""
         try:
-            return {
-                name: array for path in self.stamps for name, array in unbundle(np.memmap(path, np.uint8, "c")).items()
-            }
+            return _map(self.stamps, "c")
         except OSError:
             # The copy has just been pruned, and its first mapping is all that is left of it.
             return {name: array.copy() for name, array in self.arrays.items()}
@@ -95,6 +93,11 @@ def new_file(token: UUID, name: str) -> BinaryIO:
     return (_folder() / token.hex / name).open("wb")
 
 
+def mapped(token: UUID, names: Iterable[str]) -> Arrays:
+    """The arrays of bundles that this process has just written."""
+    return _map((_folder() / token.hex / name for name in names), "r")
+
+
 @contextmanager
 def new_copy(token: UUID) -> Iterator[Path]:
     """Yield a folder to fill, which then becomes this machine's copy."""
@@ -125,6 +128,10 @@ def try_pruning() -> bool:
         prune()
         return True
     return False
+
+
+def _map(paths: Iterable[Path], mode: Literal["r", "c"]) -> Arrays:
+    return {name: array for path in paths for name, array in unbundle(np.memmap(path, np.uint8, mode)).items()}
 
 
 def _folder() -> Path:

@@ -29,8 +29,8 @@ class Draft:
     def __init__(self, base: StoredSpace | None = None, **facts: Any) -> None:
         self._stored = StoredSpace(base=base, layout=LAYOUT, **{"films": 0, "links": 0, "seconds": 0} | facts, size=0)
 
-    def add(self, arrays: Arrays) -> None:
-        """Store those bundles of the arrays that are not stored yet."""
+    def add(self, arrays: Arrays) -> Arrays:
+        """Store those bundles of the arrays that are not stored yet. Return the arrays as views of their files."""
         stored = self._stored
         if stored.pk is None:
             StoredSpace.objects.filter(ready=False, base__isnull=stored.base is None).delete()
@@ -39,6 +39,7 @@ class Draft:
             if name not in stored.checksums:
                 stored.checksums[name] = self._write(name, own)
                 stored.size += sum(array.nbytes for array in own.values())
+        return copies.mapped(stored.token, bundles(arrays))
 
     def publish(self, **facts: Any) -> None:
         """Switch the site to this space."""

@@ -18,6 +18,7 @@ from recex.catalog.revisions import current_revision
 from recex.db.reading import consistent_read
 from recex.imports.planning.recovery import import_is_running, import_is_unfinished, settle
 from similarity.engine.arrays import Arrays
+from similarity.engine.cores import return_free_memory
 from similarity.engine.paper import PaperConfig
 from similarity.engine.settings import ModelSettings
 from similarity.engine.snapshot import Snapshot
@@ -163,6 +164,8 @@ def read_everything(last: StoredSpace | None) -> tuple[Snapshot, dict[str, Any]]
     # A withdrawal admits no new consent early, or switching off and on would defeat the throttle.
     if last and read_at - last.shared_at < THROTTLE and shared_grades.is_withdrawn(last.consents):
         read_at, last_consent = last.shared_at, last.consents[0]
+    # An import may have run in this process.
+    return_free_memory()
     shared = shared_grades.read(last_consent)
     snapshot = shared.sample(site_settings().readers.member_sample).added_to(with_sentences(read_snapshot()))
     return snapshot, {

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from django.db.models import Case, F, QuerySet, When
+from numpy.dtypes import StringDType
 from scipy.sparse import csr_array
 
 from recex.catalog.attributes import NAME_LISTS, SINGLE_VALUED, YEAR
@@ -15,17 +16,18 @@ from similarity.engine.arrays import Array
 from similarity.engine.links import Links
 from similarity.engine.snapshot import Credits, Grades, Snapshot, Tags
 
+NO_STRINGS = np.zeros(0, StringDType())
+
 
 class _People(NamedTuple):
     keys: Array
-    # Arrays of objects, from which a role's people can be picked at once.
     names: Array
     public_ids: Array
 
 
 def read_snapshot(*, with_grades: bool = True) -> Snapshot:
     columns = ["public_id", "title", "year", "plot", *(one.name for one in SINGLE_VALUED)]
-    pks, public_ids, titles, years, plots, *values = _read_columns(Film.objects.all(), *columns)
+    pks, public_ids, titles, years, plots, *values = _read_columns(Film.objects.all(), *columns, compact=["plot"])
     keys = np.array(pks, np.int64)
     numbers, tags, tag_places = {}, {}, {}
     for attribute, column in zip(SINGLE_VALUED, values, strict=True):
@@ -71,13 +73,16 @@ def read_links(keys: Array) -> Links:
     return links.among((sources >= 0) & (targets >= 0))
 
 
-def _read_columns(rows: QuerySet, *names: str) -> list[list[Any]]:
-    """The keys in rising order, and then each of the named columns."""
-    columns: list[list[Any]] = [[] for _ in range(len(names) + 1)]
+def _read_columns(rows: QuerySet, *names: str, compact: Sequence[str] = ()) -> list[Any]:
+    """The keys in rising order, and then each of the named columns, as lists.
+
+    A `compact` column is an array of strings instead, which takes less than half of the memory.
+    """
+    columns: dict[str, list[Any]] = {name: [] for name in ("pk", *names)}
     for page in row_pages(rows, *names):
-        for column, values in zip(columns, zip(*page, strict=True), strict=True):
-            column.extend(values)
-    return columns
+        for (name, column), values in zip(columns.items(), zip(*page, strict=True), strict=True):
+            column.extend([np.array(values, StringDType())] if name in compact else values)
+    return [np.concatenate(column or [NO_STRINGS]) if name in compact else column for name, column in columns.items()]
 
 
 def _positions(keys: Array, wanted: Array) -> Array:
@@ -130,13 +135,15 @@ def _name_list(keys: Array, attribute: NameList) -> tuple[Tags, csr_array]:
     stored, film, tag = read_numbers(attribute.through._default_manager.all(), "pk", "film_id", attribute.column)
     by_film = np.lexsort((stored, film))
     film, tag = _positions(keys, film[by_film]), _positions(np.array(name_keys, np.int64), tag[by_film])
-    places = csr_array((_places(film).astype(np.float32) + 1, (film, tag)), (len(keys), len(names)))
+    cells = film.astype(np.int32), tag.astype(np.int32)
+    places = csr_array((_places(film).astype(np.float32) + 1, cells), (len(keys), len(names)))
     return Tags(places.sign(), names), places
 
 
 def _read_credits(keys: Array) -> dict[str, Credits]:
-    person_keys, names, public_ids = _read_columns(Person.objects.all(), "name", "public_id")
-    people = _People(np.array(person_keys, np.int64), np.array(names, object), np.array(public_ids, object))
+    texts = "name", "public_id"
+    person_keys, names, public_ids = _read_columns(Person.objects.all(), *texts, compact=texts)
+    people = _People(np.array(person_keys, np.int64), names, public_ids)
     return {role: _credits(keys, role, people) for role in Role.values}
 
 
@@ -148,8 +155,9 @@ def _credits(keys: Array, role: str, people: _People) -> Credits:
     by_bill = np.lexsort((stored, billing, film))
     film, person = _positions(keys, film[by_bill]), _positions(people.keys, person[by_bill])
     in_role = np.flatnonzero(np.bincount(person))
-    names, public_ids = people.names[in_role].tolist(), people.public_ids[in_role].tolist()
-    return Credits(film, _positions(in_role, person), _places(film), people.keys[in_role], names, public_ids)
+    names, public_ids = people.names[in_role], people.public_ids[in_role]
+    film, person, order = np.array([film, _positions(in_role, person), _places(film)], np.int32)
+    return Credits(film, person, order, people.keys[in_role], names, public_ids)
 
 
 def _places(film: Array) -> Array:

@@ -7,7 +7,7 @@ Two plots share many words by chance. So a term counts by how alike the films th
 import re
 import string
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from itertools import chain, count, islice
 
 import numpy as np
@@ -18,6 +18,7 @@ from similarity.engine.cores import spans
 from similarity.engine.joint import coherence
 from similarity.engine.linear import F32, TINY, has_row, row, row_counts, tf_idf
 from similarity.engine.settings import PlotSettings
+from similarity.engine.snapshot import Texts
 
 # The share of plots alone does not catch these in a small catalogue. Other languages have only that share.
 STOP_WORDS = frozenset(
@@ -43,7 +44,7 @@ NEVER_COMMON = 5
 WORTH_QUOTING = 0.8
 
 
-def index_words(plots: Sequence[str], settings: PlotSettings) -> Arrays:
+def index_words(plots: Texts, settings: PlotSettings) -> Arrays:
     """`terms` is films × terms. For each of its entries, `spelt` says which of `words` the plot has there."""
     vocabulary = _Vocabulary(settings.stem)
     batches = [vocabulary.read(plots[span]) for span in spans(len(plots), PLOTS_AT_ONCE) or [slice(0)]]
@@ -55,12 +56,14 @@ def index_words(plots: Sequence[str], settings: PlotSettings) -> Arrays:
     kept_before = np.zeros(len(kept) + 1, np.int32)
     np.cumsum(kept, out=kept_before[1:])
     starts = kept_before[np.append(0, lengths.cumsum())]
-    terms = tf_idf(csr_array((np.ones(starts[-1], F32), term[kept], starts), (len(plots), len(vocabulary.stems))))
+    word, term = word[kept], term[kept]
+    del kept, kept_before
+    terms = tf_idf(csr_array((np.ones(len(term), F32), term, starts), (len(plots), len(vocabulary.stems))))
     return {
         **pack_sparse("terms", terms),
         **pack_sparse("films", terms.T.tocsr()),
         **pack_strings("words", map(bytes.decode, vocabulary.words)),
-        "spelt": word[kept],
+        "spelt": word,
     }
 
 
@@ -74,7 +77,7 @@ class _Vocabulary:
         # -1 for a word that does not count.
         self.term_of_word = np.zeros(0, np.int32)
 
-    def read(self, plots: Sequence[str]) -> tuple[Array, Array]:
+    def read(self, plots: Texts) -> tuple[Array, Array]:
         """Return each plot's first word for each of its terms, plot after plot, and how many each plot has."""
         split = list(map(_split, plots))
         sizes = np.fromiter(map(len, split), np.int64, len(plots))
