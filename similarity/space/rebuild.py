@@ -40,6 +40,8 @@ SWITCH_INTERVAL = 0.0002
 # Each gives more arrays to store with a new space. It gets that, and the last one's arrays if only links have changed.
 # It runs in a thread, and must not use the database. Its arrays' names start with a word of their own.
 additions: list[Callable[[Space, Arrays], Arrays]] = []
+# Each reads more arrays from the database, for every build and every update. Their names follow the same rule.
+readings: list[Callable[[], Arrays]] = []
 
 
 def site_settings() -> ModelSettings:
@@ -121,6 +123,7 @@ def try_rebuild(cold: bool) -> bool:
             return True
         revision, last = current_revision(), ready_spaces().filter(base=None).first()
         before = {} if cold else _reusable_arrays(last, kept_revisions(revision), recipe)
+        further = read_further_arrays()
         if last and before:
             links, facts = read_links(before[f"{KEPT}keys"]), kept_facts(last)
         else:
@@ -134,9 +137,13 @@ def try_rebuild(cold: bool) -> bool:
     with ThreadPoolExecutor(1) as pool:
         added = pool.submit(_added_arrays, arrays, before)
         draft.add(arrays)
-    draft.add(added.result())
+    draft.add(added.result() | further)
     draft.publish(films=len(arrays["vectors"]), links=len(arrays["links.data"]), seconds=time.perf_counter() - started)
     return True
+
+
+def read_further_arrays() -> Arrays:
+    return {name: array for read in readings for name, array in read().items()}
 
 
 def _added_arrays(arrays: Arrays, before: Arrays) -> Arrays:

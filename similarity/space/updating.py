@@ -19,7 +19,7 @@ from similarity.engine.patches import make_patch
 from similarity.models import StoredSpace
 from similarity.space import copies, folding
 from similarity.space.publishing import Draft
-from similarity.space.rebuild import kept_facts, kept_revisions, read_everything, site_recipe
+from similarity.space.rebuild import kept_facts, kept_revisions, read_everything, read_further_arrays, site_recipe
 from similarity.space.shared_grades import is_withdrawn
 from similarity.space.snapshot import read_links
 from similarity.space.space import KEPT
@@ -79,9 +79,10 @@ def _try_update() -> bool:
         if import_is_unfinished() or ready_spaces().filter(revision=revision.number).exists():
             return True
         plan = _plan(opened, revision) if can_update(opened.stored, revision) else None
+        further = read_further_arrays()
     if plan is None:
         return False
-    arrays = plan.work()
+    arrays = plan.work() | further
     patch = make_patch(opened.base.arrays, arrays, plan.earlier)
     draft = Draft(plan.base, recipe=plan.base.recipe, revision=revision.number, **plan.facts)
     try:
