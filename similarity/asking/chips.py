@@ -214,6 +214,10 @@ def _subject_of(wish: Wish) -> str:
         case "person" | "director" | "actor":
             people = list(Person.objects.filter(public_id__in=names).values_list("name", flat=True))
             return f"{_CREDITS[wish.subject]} {_any_of(people or names)}"
+        case "certificate":
+            return f"rated {_any_of(names)}"
+        case "themes":
+            return "the same themes"
         case "series":
             titles = Film.objects.filter(public_id__in=names).values_list("title", flat=True)
             return f"the series of {_any_of(list(titles) or names)}"

@@ -11,12 +11,14 @@ from similarity.asking.ages import NO_AGE_READ
 from similarity.asking.combining import in_taste_of, refined
 from similarity.asking.lexicon import lexicon
 from similarity.asking.understanding import LITTLE_KNOWN, WELL_KNOWN, understand
+from similarity.engine.linear import row
 from similarity.ranking.filtering import with_shelves
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import DEFAULT_RESULTS
 from similarity.ranking.query import DEFAULT_WEIGHT, Query
 from similarity.ranking.rank import rank
-from similarity.ranking.wishes import WORDS, Wish
+from similarity.ranking.wish_labels import labels
+from similarity.ranking.wishes import SAME_THEMES, WORDS, Wish
 from similarity.space.space import Space
 
 # The buttons above a list, by the names that addresses use.
@@ -28,6 +30,8 @@ COMPARISONS = {
     "older": (YEAR, True, 1),
     "newer": (YEAR, False, 1),
 }
+# The starter has something to add if it links the named films with so many that the catalogue does not.
+FEWEST_NEW_LINKS = 4
 NOTHING_ASKED = "That names nothing in particular, so here are well-known films."
 
 
@@ -53,6 +57,8 @@ def ask(space: Space, request: str, query: Query | None = None, profile: Query |
             understood = refined(understood, Query(filters=Filters(max_age=earlier_age)))
     if refuses_sequels:
         understood = refined(understood, _without_sequels(space, (*query.likes, *understood.likes)))
+    if _starter_knows_more(space, understood.likes):
+        understood = refined(understood, Query(wishes=(SAME_THEMES,)))
     for comparison in comparisons:
         films = understood.likes or _listed_films(space, refined(query, understood), profile)
         understood = refined(understood, _compared(space, comparison, films))
@@ -74,6 +80,14 @@ def nudged(space: Space, nudge: str, query: Query, profile: Query | None = None)
         fame = {**(profile.weights if profile else {}), **query.weights}.get("fame", DEFAULT_WEIGHT)
         return refined(query, Query(weights={"fame": max(min(fame - 1, LITTLE_KNOWN), 0.0)}))
     return refined(query, Query(moods=(nudge,)))
+
+
+def _starter_knows_more(space: Space, likes: tuple[int, ...]) -> bool:
+    def new_links(film: int) -> int:
+        linked = set(labels(space).linked_with(film)) - set(row(space.links, film)[0].tolist())
+        return sum(film not in row(space.links, other)[0] for other in linked)
+
+    return sum(map(new_links, space.positions(likes).tolist())) >= FEWEST_NEW_LINKS
 
 
 def _listed_films(space: Space, query: Query, profile: Query | None) -> tuple[int, ...]:

@@ -12,7 +12,7 @@ from similarity.ranking.wishes import EITHER
 
 # What people type, and then the keywords: first the one that a chip shows, and then those that say nearly the same.
 _SUBJECTS = {
-    # Studios and awards. `similarity.ranking.wish_labels` lists their films.
+    # Studios, awards and authors. `similarity.ranking.wish_labels` lists their films.
     "pixar, disney pixar": "pixar",
     "ghibli, studio ghibli": "studio ghibli",
     "disney, walt disney": "disney",
@@ -26,6 +26,10 @@ _SUBJECTS = {
     "hammer horror": "hammer horror",
     "ealing": "ealing",
     "best picture, best picture winner, won best picture": "best picture",
+    "stephen king": "stephen king",
+    "jane austen, austen": "jane austen",
+    "agatha christie": "agatha christie",
+    "roald dahl": "roald dahl",
     # How a film is made or told.
     "one room, single room, one location, single location, one place, one setting, single setting, chamber piece,"
     " claustrophobic, confined space": "single location, claustrophobia, one location",
@@ -79,7 +83,7 @@ _SUBJECTS = {
     "cop, police, policeman": "police, cop, police officer",
     "hitman, hit man, hitmen, contract killer, assassin": "assassin, hitman, contract killer",
     "con artist, con man, con men, conman, grifter, scam, scammer, swindler": "con artist, con man, scam, swindler",
-    "king, queen, royal, royalty, royal family, monarchy": "royalty, royal family, king, queen",
+    "royal, royalty, royal family, monarchy": "royalty, royal family, king, queen",
     "gay, homosexual": "gay, homosexuality, gay relationship, lgbt",
     "lesbian, sapphic": "lesbian, lesbian relationship, lgbt",
     "trans, transgender": "transgender, transsexual",

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from recex.catalog.attributes.certificates import certificate_age
 from recex.catalog.attributes.filters import MAX_NAMES
 from recex.catalog.shelves.viewers import current_viewer
 from recex.catalog.text import fold, tidy_lines
@@ -18,7 +19,7 @@ from similarity.asking.stances import decide_stances
 from similarity.asking.subjects import spellings_of, with_choices_together
 from similarity.asking.text import Finding, Kind, Range, RequestText, Stance
 from similarity.asking.titles import NamedFilm
-from similarity.asking.vocabulary import FOREIGN, PATCHY_GENRES, UNSTATED_AGES, word_set
+from similarity.asking.vocabulary import CHILD_AGE, FOREIGN, PATCHY_GENRES, UNSTATED_AGES, word_set
 from similarity.engine.signal import OPPOSITE_MOODS
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import MAX_REQUEST_LENGTH, check_length
@@ -388,6 +389,10 @@ class _QueryBuilder:
         if finding.stance in _NEGATIVE:
             if family:
                 self._names["without_genres"].append(family)
+            # Many children's films lack that genre.
+            ages = {name: certificate_age(name) for name in self._space.tags["certificate"].commonest}
+            if mild := [name for name, age in ages.items() if age is not None and age <= CHILD_AGE]:
+                self._wishes.append(Wish("avoid", "certificate", "|".join(mild)))
             return
         self._required[Kind.AGE].append(finding)
         stated = [one for one in self._required[Kind.AGE] if not one.is_vague or one.value not in UNSTATED_AGES]

@@ -282,8 +282,7 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
         TEEN_AGE
     ),
     "for adults, for grown ups, for grownups, grown up, adults only, adult": (
-        _genre("family", Stance.REFUSED),
-        Meaning(Kind.WORDS, "family cartoon for children", Stance.DISFAVOURED),
+        Meaning(Kind.AGE, CHILD_AGE, Stance.REFUSED),
     ),
     "subtitles, subs, subtitled, foreign language, foreign, international, world cinema": (
         Meaning(Kind.LANGUAGE, FOREIGN),

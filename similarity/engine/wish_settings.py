@@ -51,11 +51,17 @@ class WishSettings:
     words_among_best: float = 0.35
     # Their say rises with this power of their match, so that a few true matches outweigh many near ones.
     say_of_best: Exponent = 3.0
+    # A rare word seems to tell little, for want of examples. So without a keyword, words have at least this say.
+    least_say: Share = 0.5
     # With no liked film, what is preferred counts as one more topic, with this much say.
     preferred_topic: Share = 0.5
-    # A film fits fully if it has each topic with at least this chance. A word is a topic if it tells this much.
+    # A film fits fully if its chance of each topic is this share of the best film's.
     least_chance: float = 0.2
+    least_chance_without_words: float = 0.45
+    # A word must be had only if it tells this much.
     telling_word: float = 0.8
+    # Less will do if nothing else is asked for.
+    telling_word_alone: float = 0.3
     # A film loses this much for each kind of thing that it lacks, which puts it after those that fit fully.
     fitting_in_part: float = 20.0
     # The weights of the match, and of the cosine with the best matches, for what is wanted and what is preferred.
@@ -64,6 +70,9 @@ class WishSettings:
     preferred_words: float = 2.0
     preferred_nearness: float = 2.0
     avoided_words: float = 4.0
+    # For "the same themes": the weights of having all of a liked film's labels, and of a link to it in the starter.
+    shared_labels: float = 5.0
+    starter_link: float = 2.0
     # Words lift poor films as readily as good ones. So beside words, each point of rating counts this much more. That
     # alone would bring the best-known films back, so they lose this much.
     rating_beside_words: float = 3.5

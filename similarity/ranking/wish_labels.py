@@ -2,7 +2,8 @@
 
 A catalogue's keywords list details: Toy Story has "martial arts". The starter's files give each film the few keywords
 that it is mainly about, and styles that catalogues lack, such as "tearjerker" and "single location". Those are its
-*labels*, together with the studios and awards of `wish_labels.txt`. Films are recognised by their title and year.
+*labels*, together with the studios, awards and authors of `wish_labels.txt`.
+Films are recognised by their title and year.
 """
 
 import re
@@ -16,6 +17,7 @@ import numpy as np
 from recex.catalog.text import fold
 from similarity.engine.arrays import Array
 from similarity.engine.english import singular
+from similarity.engine.linear import F32, TINY
 from similarity.ranking.derived import derived
 from similarity.signals.tone.examples import shipped_rows
 from similarity.space.space import Space
@@ -30,13 +32,22 @@ class Labels:
         # (n,) whether the starter has the film, so that the lack of a keyword or a genre tells something.
         self.is_described = np.zeros(len(space), bool)
         self._films: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
-        for row in shipped_rows():
-            film = find([row["title"], *row["other_titles"].split("|")], int(row["year"]))
-            if film is not None:
-                self.is_described[film] = True
-                for attribute in ("keywords", "genres", "countries"):
-                    for place, name in enumerate(row[attribute].split("|")):
-                        self._films[attribute, _key(name)][film] = place
+        rows = shipped_rows()
+        found = {row["id"]: find([row["title"], *row["other_titles"].split("|")], int(row["year"])) for row in rows}
+        # For each described film, its keywords, and the films that the starter links with it in either direction.
+        self._keywords: dict[int, list[str]] = {}
+        self._linked: dict[int, set[int]] = defaultdict(set)
+        for row in rows:
+            if (film := found[row["id"]]) is None:
+                continue
+            self.is_described[film], self._keywords[film] = True, row["keywords"].split("|")
+            for attribute in ("keywords", "genres", "countries"):
+                for place, name in enumerate(row[attribute].split("|")):
+                    self._films[attribute, _key(name)][film] = place
+            for other in map(found.get, row["close"].split("|")):
+                if other is not None:
+                    self._linked[film].add(other)
+                    self._linked[other].add(film)
         for label, title, year in _listed_films():
             if (film := find([title], year)) is not None:
                 self._films["keywords", _key(label)][film] = 0
@@ -44,6 +55,17 @@ class Labels:
     def films_with(self, name: str, attribute: str = "keywords") -> dict[int, int]:
         """Each with the name's place among its own, from 0. What a film is most about comes first."""
         return self._films.get((attribute, _key(name)), {})
+
+    def linked_with(self, film: int) -> list[int]:
+        return sorted(self._linked.get(film, ()))
+
+    def shared_with(self, film: int) -> Array:
+        """(n,) from 0 to 1: the share of this film's keywords that each film has. Rare ones count most."""
+        shared = np.zeros(len(self.is_described), F32)
+        for keyword in self._keywords.get(film, ()):
+            having = self.films_with(keyword)
+            shared[[*having]] += np.log(1 + len(self._keywords) / len(having))
+        return shared / max(shared[film], F32(TINY))
 
     def having_any(self, names: Iterable[str], attribute: str = "keywords") -> Array:
         """(n,) booleans."""
@@ -63,7 +85,7 @@ def labels(space: Space) -> Labels:
 
 @cache
 def listed_labels() -> dict[str, str]:
-    """The studios and awards, by their folded names."""
+    """The studios, awards and authors, by their folded names."""
     return {fold(label): label for label, _, _ in _listed_films()}
 
 

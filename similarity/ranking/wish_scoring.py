@@ -15,7 +15,7 @@ from similarity.ranking.derived import derived
 from similarity.ranking.query import Query
 from similarity.ranking.wish_labels import labels
 from similarity.ranking.wish_topics import Term, Topic, TopicMatch, as_one, cosines_of_meaning, read_topics
-from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, WORDS, Wish
+from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
 from similarity.signals.fame.signal import Fame
 from similarity.signals.genres.signal import Genres
 from similarity.signals.people import PeopleSignal
@@ -24,9 +24,11 @@ from similarity.space.space import KEPT, Space
 # A wish adds to the part of the signal that reads the same data.
 SIGNALS_BY_SUBJECT = {WORDS: "plot", "year": "date", "person": "actors", "actor": "actors", "director": "director"}
 OTHER_SUBJECTS_SIGNAL = "genre"
-_ATTRIBUTES = {"genre": "genres", "country": "countries", "language": "language"}
+_ATTRIBUTES = {"genre": "genres", "country": "countries", "language": "language", "certificate": "certificate"}
 # A film is fully relevant if it matches as well as so many of the best do on average.
 FIRST_PLACES = 10
+# A long history has no themes of its own.
+MOST_THEMED_LIKES = 20
 
 
 class WishScores:
@@ -56,7 +58,9 @@ class WishScores:
         if avoided:
             self._add_avoided(avoided)
         for wish in every_wish:
-            if wish.subject not in (WORDS, "keyword"):
+            if wish.subject == SAME_THEMES.subject:
+                self._add_themes(space.positions(query.likes[:MOST_THEMED_LIKES]), wish)
+            elif wish.subject not in (WORDS, "keyword"):
                 self._add(wish.subject, self._weight(wish) * self._fit(wish))
         self._doubt_refused_genres(query)
 
@@ -94,7 +98,7 @@ class WishScores:
             return is_in_series.astype(F32)
         attribute = _ATTRIBUTES[wish.subject]
         having = space.tags[attribute].films_with_any(wish.names)
-        if wish.attitude == "avoid" or wish.subject == "language":
+        if wish.attitude == "avoid" or wish.subject in ("language", "certificate"):
             return having.astype(F32)
         typical = (
             _typical_of_genres(space, wish.names) if wish.subject == "genre" else _typical_of_countries(space, having)
@@ -105,6 +109,15 @@ class WishScores:
         if wish.subject == "genre" and wish.attitude == "want" and self.relevance is not None:
             self._require(having & (typical >= self._settings.least_typical))
         return having * (1 - self._settings.typical + self._settings.typical * typical)
+
+    def _add_themes(self, liked: Array, wish: Wish) -> None:
+        own, known = self._settings, labels(self._space)
+        fit = np.zeros(len(self._space), F32)
+        for film in liked.tolist():
+            fit += F32(own.shared_labels) * known.shared_with(film)
+            fit[known.linked_with(film)] += own.starter_link
+        # Several films seldom agree, so their sum is not cut down to a mean.
+        self._add(wish.subject, fit * F32((-1 if wish.attitude == "avoid" else 1) / max(len(liked), 1) ** 0.5))
 
     def _doubt_refused_genres(self, query: Query) -> None:
         """A film passes the filter if the catalogue lacks the genre, but the starter may know better."""

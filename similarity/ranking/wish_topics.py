@@ -108,8 +108,9 @@ class TopicMatch:
         wanted = wanted if len(wanted) <= MOST_TOPICS else [as_one(wanted)]
         for topic in wanted:
             # A stray word, such as "crazy", has little say, and so leaves the choice to fame and ratings.
-            say = topic.worth * (self._settings.plain_word if has_keyword and not topic.is_keyword else 1.0)
-            self._add(topic, say, is_required=self._is_plain(topic))
+            is_aside = has_keyword and not topic.is_keyword
+            say = topic.worth * self._settings.plain_word if is_aside else max(topic.worth, self._settings.least_say)
+            self._add(topic, say, is_required=self._is_plain(topic, is_alone=len(wanted) == 1))
         if preferred:
             self._add(as_one(preferred), self._settings.preferred_topic if wanted else 1.0, is_required=False)
 
@@ -125,14 +126,15 @@ class TopicMatch:
         if is_required:
             chance = expit(odds)
             # Where even the best film is doubtful, as in a small catalogue, the standard falls with it.
-            is_likely = chance >= own.least_chance * chance.max()
-            # Labels show well enough what is typical for a film to fit without the words.
-            has = is_likely if labelled.any() else is_likely & (presence > 0)
+            # Without the words it is higher, unless labels show well what is typical.
+            least = np.where((presence > 0) | labelled.any(), own.least_chance, own.least_chance_without_words)
+            has = chance >= least * chance.max()
             self.has_all = has if self.has_all is None else self.has_all & has
 
-    def _is_plain(self, topic: Topic) -> bool:
-        is_telling = topic.is_keyword or topic.worth >= self._settings.telling_word
-        return is_telling and bool(topic.terms) and (topic.is_keyword or len(topic.text.split()) <= LONGEST_TOPIC)
+    def _is_plain(self, topic: Topic, *, is_alone: bool) -> bool:
+        least_worth = self._settings.telling_word_alone if is_alone else self._settings.telling_word
+        is_telling = topic.worth >= least_worth and len(topic.text.split()) <= LONGEST_TOPIC
+        return bool(topic.terms) and (topic.is_keyword or is_telling)
 
     def _odds(self, topic: Topic, presence: Array, labelled: Array, meaning: Array) -> Array:
         """(n,) the logarithm of the odds that each film is about the topic."""

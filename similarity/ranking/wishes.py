@@ -19,7 +19,7 @@ WORDS = "words"
 # It joins keywords of which either will do: "keyword:poker or gambling".
 EITHER = " or "
 PERSON_SUBJECTS = ("person", "director", "actor")
-NAME_SUBJECTS = ("keyword", "genre", "country", "language", *PERSON_SUBJECTS, "series")
+NAME_SUBJECTS = ("keyword", "genre", "country", "language", "certificate", *PERSON_SUBJECTS, "series", "themes")
 RANGE_SUBJECTS = ("year", "runtime")
 _RANGE = re.compile(r"([0-9]{1,4})?-([0-9]{1,4})?")
 
@@ -59,6 +59,10 @@ class Wish(NamedTuple):
     def ends(self) -> tuple[int | None, int | None]:
         low, high = self.value.split("-")
         return int(low) if low else None, int(high) if high else None
+
+
+# It asks for films that the starter's labels and links tie to the liked ones, whichever those are.
+SAME_THEMES = Wish("prefer", "themes", "liked")
 
 
 def distinct_wishes(wishes: Iterable[Wish]) -> tuple[Wish, ...]:

@@ -1,5 +1,7 @@
 """Whether the films that are all that a request asks for come first, and how subjects and studios are read."""
 
+from dataclasses import replace
+
 import pytest
 
 from similarity.asking.chips import chips, chips_to_drop
@@ -92,3 +94,74 @@ def test_limits_that_must_go_together_are_named(space):
         ("“From 1970” and “Made in Japan”", 2),
         ("“Up to 1979” and “Thriller”", 3),
     }
+
+
+def test_the_api_and_the_page_say_where_the_full_matches_end(space, client):
+    results = client.get("/api/v1/recommendations", {"ask": "japanese film about food"}).json()["results"]
+    assert [(one["id"], one["fits_in_part"]) for one in results[:1]] == [("noodles", False)]
+    assert {one["id"] for one in results if one["fits_in_part"]} == {"swords", "agent", "totoro"}
+    page = client.get("/explore", {"ask": "japanese film about food"}).text
+    before, after = page.split("These fit only in part")
+    assert "Noodle Shop" in before
+    assert "Nine Swords" in after
+    assert "Nothing fits fully" not in page
+    assert "Nothing fits fully" in client.get("/explore", {"ask": "japanese film about poker"}).text
+    assert "fit only in part" not in client.get("/explore", {"ask": "a comedy"}).text
+
+
+def test_a_story_starts_with_the_first_part_that_fits(db):
+    films = """id,title,year,genres,series,keywords,plot
+one,Mara,2001,Fantasy,Mara Collection,school,Mara goes to school.
+two,Mara 2,2002,Fantasy,Mara Collection,dragon,Mara meets a dragon.
+cave,The Cave,2003,Fantasy,,dragon,A dragon sleeps.
+"""
+    assert not load(films=films).problems
+    rebuild()
+    results = rank(current_space(), ask(current_space(), "about dragons").query, 3)
+    assert [(one.public_id, one.fits_in_part) for one in results][-1] == ("one", True)
+    assert not any(one.fits_in_part for one in results[:2])
+
+
+def test_the_starters_links_help_only_a_catalogue_that_lacks_them(db):
+    titles = {
+        "Knives Out": 2019,
+        "Clue": 1985,
+        "Gosford Park": 2001,
+        "Murder by Death": 1976,
+        "Murder on the Orient Express": 1974,
+        "Glass Onion: A Knives Out Mystery": 2022,
+    }
+    rows = [f"f{at},{title},{year},Comedy,10,6" for at, (title, year) in enumerate(titles.items())]
+    films = "\n".join(["id,title,year,genres,votes,rating", *rows, "famous,Big Laughs,2019,Comedy,90000,8.5\n"])
+    assert not load(films=films).problems
+    rebuild()
+    assert labels(current_space(), "like Knives Out") == ["Ideally the same themes"]
+    themed = ask(current_space(), "like Knives Out").query
+    assert rank(current_space(), replace(themed, wishes=()), 1)[0].public_id == "famous"
+    assert "famous" not in answer(current_space(), "like Knives Out")[:3]
+    assert not load(links="source,target\n" + "".join(f"f0,f{at}\n" for at in range(1, 6))).problems
+    rebuild()
+    assert labels(current_space(), "like Knives Out") == []
+
+
+def test_a_people_before_a_subject_and_an_author_are_no_limits(db):
+    films = """id,title,year,directors,countries,keywords
+one,Titans,2001,Ann Abel,United States,greek mythology|mary quill
+two,Gods,2002,Ann Abel,United States,greek mythology|mary quill
+three,Athens,2003,Mary Quill,Greece,
+"""
+    assert not load(films=films).problems
+    rebuild()
+    assert labels(current_space(), "greek mythology") == ["About greek mythology"]
+    assert labels(current_space(), "based on mary quill books") == ["About mary quill"]
+
+
+def test_a_film_for_adults_has_no_childrens_certificate(db):
+    films = """id,title,year,genres,certificate,votes,rating
+mild,Happy Bears,2001,Animation,G,90000,8.5
+harsh,Grim Bears,2002,Animation,R,10,6
+"""
+    assert not load(films=films).problems
+    rebuild()
+    assert answer(current_space(), "a cartoon") == ["mild", "harsh"]
+    assert answer(current_space(), "a cartoon for adults") == ["harsh", "mild"]
