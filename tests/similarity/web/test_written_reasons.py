@@ -5,7 +5,8 @@ from recex.imports.exporting import export_catalogue
 from recex.imports.planning.undoing import roll_back
 from similarity.ranking.query import Query
 from similarity.ranking.recommendations import recommend
-from similarity.space.rebuild import rebuild
+from similarity.space import updating
+from similarity.space.rebuild import is_built_in_full, is_current, rebuild
 from similarity.web.curation import merging, queries
 from similarity.web.curation.links import restore_link, set_link
 from tests.helpers import command, film, key, load, wipe
@@ -44,6 +45,19 @@ def test_it_does_not_give_away_a_private_companions_film(link):
     rebuild()
     company = Query((key("alien"),), companions=(Query((key("fargo"),), private=True),))
     assert SENTENCE not in reasons(company)["plan"]
+
+
+def test_an_update_shows_a_change_without_waiting_for_a_rebuild(link, monkeypatch):
+    monkeypatch.setattr(updating, "FEWEST_FILMS", 1)
+    for built in (SENTENCE, ""):
+        link.update(reason=built)
+        rebuild()
+        for sentence in ("A much longer sentence than any that was there before", "", "Short", built):
+            link.update(reason=sentence)
+            updating.update()
+            assert is_current() and not is_built_in_full()
+            shown = reasons(Query((key("fargo"),)))["plan"]
+            assert shown == sentence if sentence else "Fargo" in shown
 
 
 def test_the_panel_changes_it_and_keeps_the_weight(link, admin):
