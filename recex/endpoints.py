@@ -1,7 +1,7 @@
 """What the apps' API endpoints share: who may call them, and paging."""
 
 import math
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Annotated, Any, Generic, TypeVar
 
 from django.core.exceptions import BadRequest
@@ -64,9 +64,9 @@ class Paging(BaseModel):
     page: Annotated[int, Field(ge=1, le=10**9)] = 1
     n: Annotated[int, Field(ge=1, le=500, description="Results on a page.")] = 50
 
-    def of(self, rows: QuerySet | list[Any], show: Callable[[list[Any]], Iterable[Any]] = list) -> dict[str, Any]:
+    def of(self, rows: QuerySet | Sequence[Any], show: Callable[[list[Any]], Iterable[Any]] = list) -> dict[str, Any]:
         """One page of ordered rows, which `show` turns into results all at once. Past the last page there are none."""
-        count = len(rows) if isinstance(rows, list) else rows.count()
+        count = len(rows) if isinstance(rows, Sequence) else rows.count()
         start = (self.page - 1) * self.n
         results = list(show(list(rows[start : start + self.n]))) if start < count else []
         return {"results": results, "count": count, "page": self.page, "pages": math.ceil(count / self.n)}
