@@ -29,6 +29,8 @@ MOST_TERMS = 40
 MOST_TOPICS = 4
 # So does a longer run of words.
 LONGEST_TOPIC = 2
+# So few films cannot show how much a word tells.
+FEW_FILMS = 5
 DECADE = 10
 # A stray match must not vouch for itself. At 1, though, a topic's only film would lose to its neighbours.
 OWN_DISCOUNT = 0.8
@@ -132,9 +134,13 @@ class TopicMatch:
             self.has_all = has if self.has_all is None else self.has_all & has
 
     def _is_plain(self, topic: Topic, *, is_alone: bool) -> bool:
-        least_worth = self._settings.telling_word_alone if is_alone else self._settings.telling_word
-        is_telling = topic.worth >= least_worth and len(topic.text.split()) <= LONGEST_TOPIC
-        return bool(topic.terms) and (topic.is_keyword or is_telling)
+        own = self._settings
+        if is_alone:
+            is_rare = any(np.count_nonzero(term.presence) <= FEW_FILMS for term in topic.terms)
+            is_telling = is_rare or topic.worth >= own.telling_word_alone
+        else:
+            is_telling = topic.worth >= own.telling_word
+        return bool(topic.terms) and (topic.is_keyword or (is_telling and len(topic.text.split()) <= LONGEST_TOPIC))
 
     def _odds(self, topic: Topic, presence: Array, labelled: Array, meaning: Array) -> Array:
         """(n,) the logarithm of the odds that each film is about the topic."""
