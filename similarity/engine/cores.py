@@ -1,11 +1,16 @@
 """Using the machine well in a build. The BLAS library is held to one thread, so the work is divided here instead."""
 
 import ctypes
+import mmap
 import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import TypeVar
+
+import numpy as np
+
+from similarity.engine.arrays import Array
 
 Result = TypeVar("Result")
 
@@ -29,7 +34,13 @@ def in_parallel(work: Callable[[slice], Result], parts: Iterable[slice]) -> list
         return list(pool.map(work, parts))
 
 
-def return_free_memory() -> None:
-    """glibc keeps freed memory for later, though the next stage's large arrays cannot use it. Others lack this call."""
+def return_free_memory(arrays: Iterable[Array] = ()) -> None:
+    """Give the system what this process has freed, and the pages that it has read of the arrays' files, if any."""
+    for owner in arrays:
+        while isinstance(owner.base, np.ndarray):
+            owner = owner.base
+        if isinstance(owner.base, mmap.mmap) and not owner.flags.writeable:
+            owner.base.madvise(mmap.MADV_DONTNEED)
+    # glibc keeps freed memory for later, though the next large array cannot use it. Other libraries lack this call.
     with suppress(AttributeError):
         ctypes.CDLL(None).malloc_trim(0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -38,15 +39,18 @@ def build_arrays(
     """A cold build. It uses the default settings and the installed signals unless it is given others."""
     settings, chosen = settings or ModelSettings(), list(installed().values() if signals is None else signals)
     films, links = len(snapshot), snapshot.links
-    # The SVD waits only for the signals that have a say in it, and the rest of the first stage runs beside it.
-    early = [signal for signal in chosen if _shapes_the_joint_space(signal)]
-    features = read_features(snapshot, early, settings)
-    first_stage = partial(kept_arrays, snapshot, chosen, settings, features)
-    del snapshot
     if films > MANY_FILMS:
-        # Instead the first stage leaves the memory, with the snapshot, before the SVD needs it.
-        kept = on_finished(first_stage())
-        first_stage, features = kept.copy, built_features(kept)
+        # Each part of the snapshot is freed once it has been read, and the first stage is stored before the SVD starts.
+        features = read_features(snapshot, chosen, settings)
+        snapshot = replace(snapshot, sentences=None)
+        kept = on_finished(kept_arrays(snapshot, chosen, settings, features))
+        first_stage: Callable[[], Arrays] = kept.copy
+        features = built_features(kept)
+    else:
+        # The SVD waits only for the signals that have a say in it, and the rest of the first stage runs beside it.
+        features = read_features(snapshot, list(filter(_shapes_the_joint_space, chosen)), settings)
+        first_stage = partial(kept_arrays, snapshot, chosen, settings, features)
+    del snapshot
     return _second_stage(first_stage, features, links, films, paper_config, settings, None, on_finished)
 
 
@@ -117,6 +121,7 @@ def all_blocks(features: Features, graph: LinkGraph, linked: csr_array, settings
     for signal, own in features.items():
         if signal is not LinksSignal:
             yield from signal.blocks(own, graph, settings)
+            _make_room(linked.shape[0], features)
 
 
 def pack_link_state(graph: LinkGraph, linked: csr_array) -> Arrays:
@@ -129,7 +134,7 @@ def pack_link_state(graph: LinkGraph, linked: csr_array) -> Arrays:
 
 def signal_arrays(features: Features, graph: LinkGraph, vectors: Array, settings: ModelSettings) -> Arrays:
     def build(signal: type[Signal]) -> Arrays:
-        _make_room(len(vectors))
+        _make_room(len(vectors), features)
         return prefixed(f"signal.{signal.name}.", signal.build(features[signal], graph, vectors, settings))
 
     with _pool(len(vectors)) as pool:
@@ -161,6 +166,8 @@ def _second_stage(
     if settings.shortlist.is_for(films):
         fame = arrays.get(f"signal.{Fame.name}.fame", np.zeros(films, np.float32))
         arrays |= prefixed("cells.", build_cells(arrays["vectors"], fame))
+    if films > MANY_FILMS:
+        arrays = on_finished(arrays)
     return arrays
 
 
@@ -195,6 +202,6 @@ def _pool(films: int) -> ThreadPoolExecutor:
     return ThreadPoolExecutor(1 if films > MANY_FILMS else THREADS)
 
 
-def _make_room(films: int) -> None:
+def _make_room(films: int, features: Features | None = None) -> None:
     if films > MANY_FILMS:
-        return_free_memory()
+        return_free_memory(array for own in (features or {}).values() for array in own.values())

@@ -18,7 +18,7 @@ from recex.catalog.revisions import current_revision
 from recex.db.reading import consistent_read
 from recex.imports.planning.recovery import import_is_running, import_is_unfinished, settle
 from similarity.engine.arrays import Arrays
-from similarity.engine.cores import return_free_memory
+from similarity.engine.cores import MANY_FILMS, return_free_memory
 from similarity.engine.paper import PaperConfig
 from similarity.engine.settings import ModelSettings
 from similarity.engine.snapshot import Snapshot
@@ -134,6 +134,8 @@ def try_rebuild(cold: bool) -> bool:
         arrays = relink(before, links, paper_config, draft.add)
     else:
         arrays = build_arrays(snapshots.pop(), paper_config, site_settings(), None, draft.add)
+    if len(arrays["vectors"]) > MANY_FILMS:
+        return_free_memory(arrays.values())
     with ThreadPoolExecutor(1) as pool:
         added = pool.submit(_added_arrays, arrays, before)
         draft.add(arrays)

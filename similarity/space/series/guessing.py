@@ -78,11 +78,12 @@ class _Guesser:
         documentary = [name.casefold() == "documentary" for name in snapshot.genres.names]
         self._is_documentary = snapshot.genres.films @ np.array(documentary, float) > 0
 
-    def pairs_with_a_lead_and_a_word(self) -> set[tuple[int, int]]:
-        """Return the pairs (earlier, later) that have a lead or a director, and a word of their titles, in common."""
+    def pairs_with_a_lead_and_a_word(self) -> Iterator[tuple[int, int]]:
+        """Yield the pairs (earlier, later) that have a lead or a director, and a word of their titles, in common."""
         place = np.full(len(self.titles), -1)
         place[self.by_release] = np.arange(len(self.by_release))
-        pairs: set[tuple[int, int]] = set()
+        # Each pair is one number, since there may be millions.
+        pairs = [np.zeros(0, np.int64)]
         for role in ("actor", "director"):
             credits = self.snapshot.credits[role]
             chosen = (credits.order < LEADS) & (place[credits.film] >= 0)
@@ -95,8 +96,8 @@ class _Guesser:
                 same = np.flatnonzero(groups[step:] == groups[:-step])
                 if not len(same):
                     break
-                pairs.update(zip(films[same].tolist(), films[same + step].tolist(), strict=True))
-        return pairs
+                pairs.append(films[same] * np.int64(len(place)) + films[same + step])
+        return (divmod(int(pair), len(place)) for pair in np.unique(np.concatenate(pairs)))
 
     def earlier_namesakes(self) -> Iterator[tuple[int, list[int]]]:
         """Yield each numbered film, and the earlier films of its stem, the most recent first."""
@@ -181,7 +182,7 @@ class _Guesser:
             return False
         # A given name is too little: one star played both Anna Christie and Anna Karenina.
         second_word_agrees = self.titles[later].name.split()[1] == rest.split()[0]
-        return second_word_agrees or f"\n{word.capitalize()} " not in self._actors_names
+        return second_word_agrees or word.capitalize() not in self._given_names
 
     def _starts_anew(self, earlier: int, later: int) -> bool:
         if self.years[later] - self.years[earlier] <= LONG_GAP:
@@ -206,9 +207,9 @@ class _Guesser:
         return not first.isdisjoint(second)
 
     @cached_property
-    def _actors_names(self) -> str:
-        """All the actors' names, each after a line break. One text is faster to make and search than a set."""
-        return "\n".join(["", *self.snapshot.credits["actor"].names])
+    def _given_names(self) -> set[str]:
+        """The first word of each actor's name that has several."""
+        return {name[:end] for name in self.snapshot.credits["actor"].names if (end := name.find(" ")) > 0}
 
 
 def _index_words(titles: list[Title]) -> tuple[dict[str, int], csr_array]:

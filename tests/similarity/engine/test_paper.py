@@ -101,3 +101,14 @@ def test_noise_is_not_normalised():
 def test_several_seeds_are_the_mean_of_their_unit_vectors():
     units = unit_vectors(np.array([[10.0, 0], [0, 1], [1, 1]]))
     np.testing.assert_allclose(cosines(units, np.ones(3, bool), np.array([0, 1])), [0.5**0.5, 0.5**0.5, 1], rtol=1e-6)
+
+
+def test_block_iteration_agrees_with_lanczos_on_a_large_group(monkeypatch):
+    rng = np.random.default_rng(0)
+    ends = np.column_stack([rng.integers(2000, size=8000), (2000 * rng.random(8000) ** 3).astype(int)])
+    links, config = links_of(sorted({(a, b) for a, b in ends.tolist() if a != b})), PaperConfig(k=10)
+    exact = unit_vectors(film_vectors(links, 2000, config))
+    monkeypatch.setattr(paper, "LANCZOS_UP_TO", 100)
+    monkeypatch.setattr(paper, "svds", None)
+    found = unit_vectors(film_vectors(links, 2000, config))
+    assert np.abs(found @ found[:200].T - exact @ exact[:200].T).mean() < 0.005
