@@ -5,24 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
-from recex.catalog.models import Link
-from recex.db.reading import raw_rows
-from similarity.engine.arrays import Arrays, Strings, pack_strings
+from similarity.engine.arrays import Strings
 from similarity.ranking.query import Query
 from similarity.space.space import Space
 
 # The keys of the films at which the links start and end, and the links' sentences.
 SOURCES, TARGETS, SENTENCES = "written.sources", "written.targets", "written.sentences"
-
-
-def written_reason_arrays(space: Space, last_arrays: Arrays) -> Arrays:
-    """For `similarity.space.rebuild.additions`. A site on which no link has a sentence gets no arrays."""
-    rows = raw_rows(Link.objects.exclude(reason="").values_list("source_id", "target_id", "reason"))
-    if not rows:
-        return {}
-    sources, targets, sentences = zip(*rows, strict=True)
-    ends = {SOURCES: np.array(sources, np.int64), TARGETS: np.array(targets, np.int64)}
-    return ends | pack_strings(SENTENCES, sentences)
 
 
 class WrittenReasons:
@@ -52,7 +40,6 @@ class WrittenReasons:
         named = [person for person in self._people if not person.private]
         strengths = {film: person.strengths.get(film, 1) for person in named for film in person.likes}
         sources, targets = space.arrays[SOURCES], space.arrays[TARGETS]
-        # The sentences are read after the snapshot, so one may start at a film that this space lacks.
-        links = np.flatnonzero(np.isin(sources, space.keys[space.positions(strengths)])).tolist()
+        links = np.flatnonzero(np.isin(sources, list(strengths))).tolist()
         links.sort(key=lambda link: strengths[sources.item(link)])
         return {targets.item(link): link for link in links}
