@@ -69,7 +69,7 @@ class Canvas:
         """The ground is drawn last, so no motif can get behind the title. Half of all pictures are mirrored."""
         if self.random.random() < FRAMED_SHARE:
             self.path(self.palette.ground, f"M-1 -1H{WIDTH + 1}V{FLOOR}H-1z{self.random.choice(FRAMES)}")
-        self.box(self.palette.ground, 0, FLOOR - 1, WIDTH, HEIGHT)
+        self.box(self.palette.ground, -1, FLOOR - 1, WIDTH + 2, HEIGHT)
         mirror = f' transform="matrix(-1 0 0 1 {WIDTH} 0)"' if self.random.random() < 0.5 else ""
         return (
             f'<svg viewBox="0 0 {WIDTH} {HEIGHT}" preserveAspectRatio="none" aria-hidden="true">'
