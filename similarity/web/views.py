@@ -2,7 +2,6 @@ from contextlib import suppress
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.http import urlencode
@@ -27,6 +26,7 @@ from similarity.ranking.recommendations import list_and_angles
 from similarity.space.store import NoSpace
 from similarity.web.browsing import (
     SIMILAR,
+    Films,
     browsing_filters,
     decades,
     films_of,
@@ -169,7 +169,7 @@ def _nudges(filters: Filters) -> dict[str, Any]:
     return {"nudges": NUDGES.items(), "nudge_parameters": urlencode([*filters.pairs(), ("nudge", "")])}
 
 
-def _page_of(films: QuerySet[Film], parameters: QueryDict) -> dict[str, Any]:
+def _page_of(films: Films, parameters: QueryDict) -> dict[str, Any]:
     keys, sorts = sorted_keys(films, parameters)
     page = Paginator(keys, PAGE).get_page(parameters.get("page"))
     return {"page": page, "films": film_cards(list(page)), "sorts": sorts}
