@@ -253,6 +253,7 @@ def test_the_core_journey_works_without_javascript(page_without_js, sign_in):
     page.get_by_role("button", name="Apply").click()
     expect(page).to_have_url("/explore?like=fargo-1996&like=alien-1979&director=9")
     sign_in(page)
+    open_steering(page)
     page.get_by_role("link", name="Keep as a profile").click()
     page.get_by_role("button", name="Create the profile").click()
     first = titles(page).first.inner_text()

@@ -73,7 +73,7 @@ def pines(canvas: Canvas) -> None:
 def trunks(canvas: Canvas) -> None:
     sky(canvas)
     for colour, width, count in zip(layers(canvas), (2, 3.5, 6), (7, 4, 2), strict=True):
-        outlines = []
+        outlines: list[list[Point]] = []
         for at in range(count):
             x, lean = (at + canvas.between(0.1, 0.9)) * WIDTH / count, canvas.between(-6, 6)
             fork = (x + lean / 2, canvas.between(32, 56))
