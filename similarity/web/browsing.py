@@ -36,13 +36,12 @@ def browsing_filters(parameters: Parameters) -> Filters:
     return read_filters(merged)
 
 
-def films_passing(filters: Filters, decade: int | None) -> QuerySet[Film]:
+def films_passing(filters: Filters, decade: int | None) -> Listing:
     """Any year stands for its decade."""
-    films = Film.objects.filter(filters.condition())
-    if decade:
-        start = decade // 10 * 10
-        films = films.filter(year__range=(start, start + 9))
-    return films
+    if not decade:
+        return Listing(filters, Filters())
+    start = decade // 10 * 10
+    return Listing(filters, Filters(year_from=start, year_to=start + 9))
 
 
 def decades() -> list[int]:

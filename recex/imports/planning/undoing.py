@@ -50,7 +50,7 @@ def needed_by_an_undo(model: type[Model]) -> set[int]:
         for table in LIST_TABLES.values():
             if table.target is model:
                 for data in read_entries(run, table.model, "replace"):
-                    needed.update(item[0] for _, before, _ in replaced_lists(data) for item in before)
+                    needed.update(item[0] for _, before, _ in data["lists"] for item in before)
     return needed
 
 
