@@ -106,7 +106,7 @@ def _act(request: HttpRequest) -> HttpResponse:
 
 
 def _address(film: Film, at: int | None) -> str:
-    return f"{reverse('review-links')}?{urlencode({'film': film.public_id, 'at': at or PAST_THE_END})}"
+    return f"{reverse('review-links')}?{urlencode({'film': film.public_id, 'at': str(at or PAST_THE_END)})}"
 
 
 def _remembered(request: HttpRequest, film: Film) -> dict[int, str]:
