@@ -14,7 +14,7 @@ from similarity.engine.linear import F32, TINY, column_counts, unit
 from similarity.ranking.derived import derived
 from similarity.ranking.query import Query
 from similarity.ranking.wish_labels import labels
-from similarity.ranking.wish_topics import Term, Topic, TopicMatch, as_one, cosines_of_meaning, read_topics
+from similarity.ranking.wish_topics import MOST_TOPICS, Term, Topic, TopicMatch, as_one, cosines_of_meaning, read_topics
 from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
 from similarity.signals.fame.signal import Fame
 from similarity.signals.genres.signal import Genres
@@ -50,7 +50,8 @@ class WishScores:
         wanted, preferred, avoided = (
             read_topics(space, [wish for wish in texts if wish.attitude == attitude]) for attitude in ATTITUDES
         )
-        if query.likes:
+        # A long account of somebody's taste is met best by well-known films, and not by those that share most words.
+        if query.likes or len(preferred) > MOST_TOPICS:
             self._add_topics(wanted, [])
             self._add_preferred(preferred)
         else:
