@@ -32,6 +32,8 @@ def keep(page, query, name):
     page.get_by_label("Profile name").fill(name)
     page.get_by_role("button", name="Create the profile").click()
     expect(page.get_by_role("heading", level=1)).to_have_text(name)
+    # The heading shows before the page's scripts have run.
+    page.wait_for_load_state()
     return page.url
 
 
