@@ -8,7 +8,7 @@ import re
 import string
 from collections import defaultdict
 from collections.abc import Mapping
-from itertools import chain, count, islice
+from itertools import count, islice
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -19,6 +19,7 @@ from similarity.engine.joint import coherence
 from similarity.engine.linear import F32, TINY, has_row, row, row_counts, tf_idf
 from similarity.engine.settings import PlotSettings
 from similarity.engine.snapshot import Texts
+from similarity.engine.tokens import stable_order, tokenise
 
 # The share of plots alone does not catch these in a small catalogue. Other languages have only that share.
 STOP_WORDS = frozenset(
@@ -37,7 +38,6 @@ LOWER_CASE_AND_BREAKS = bytes.maketrans(
     (string.ascii_uppercase + BREAKS).encode(), (string.ascii_lowercase + " " * len(BREAKS)).encode()
 )
 OTHER_BREAKS = re.compile("[‘’“”«»–—…\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000]")
-PLOTS_AT_ONCE = 2000
 # In a tiny catalogue every term has a large share, so none with this few uses is a stop word.
 NEVER_COMMON = 5
 # A reason quotes only terms that count at least this much.
@@ -47,7 +47,7 @@ WORTH_QUOTING = 0.8
 def index_words(plots: Texts, settings: PlotSettings) -> Arrays:
     """`terms` is films × terms. For each of its entries, `spelt` says which of `words` the plot has there."""
     vocabulary = _Vocabulary(settings.stem)
-    batches = [vocabulary.read(plots[span]) for span in spans(len(plots), PLOTS_AT_ONCE) or [slice(0)]]
+    batches = [vocabulary.read(plots[span]) for span in spans(len(plots)) or [slice(0)]]
     word, lengths = map(np.concatenate, zip(*batches, strict=True))
     del batches
     term = vocabulary.term_of_word[word]
@@ -79,28 +79,26 @@ class _Vocabulary:
 
     def read(self, plots: Texts) -> tuple[Array, Array]:
         """Return each plot's first word for each of its terms, plot after plot, and how many each plot has."""
-        split = list(map(_split, plots))
-        sizes = np.fromiter(map(len, split), np.int64, len(plots))
-        word = np.fromiter(map(self.words.__getitem__, chain.from_iterable(split)), np.int32, sizes.sum())
+        words, word, film = tokenise(list(map(_plain, plots)))
+        word = np.fromiter(map(self.words.__getitem__, words), np.int32, len(words))[word]
         new_words = map(bytes.decode, islice(self.words, len(self.term_of_word), None))
         new_terms = [
             self.stems[one[: self._stem]] if len(one) > 2 and one not in STOP_WORDS else -1 for one in new_words
         ]
         self.term_of_word = np.append(self.term_of_word, np.array(new_terms, np.int32))
-        film, term = np.repeat(np.arange(len(plots)), sizes), self.term_of_word[word]
+        term = self.term_of_word[word]
         kept = np.flatnonzero(term >= 0)
-        # Sorting by plot, term and place as one number is much faster than asking `unique` for the first places.
-        shift = len(word).bit_length()
-        ordered = np.sort((film[kept] * len(self.stems) + term[kept]) << shift | kept)
-        kept = ordered[np.diff(ordered >> shift, prepend=-1) > 0] & ((1 << shift) - 1)
+        cells = film[kept] * len(self.stems) + term[kept]
+        order = stable_order(cells)
+        kept = kept[order[np.diff(cells[order], prepend=-1) > 0]]
         return word[kept], np.bincount(film[kept], minlength=len(plots))
 
 
-def _split(plot: str) -> list[bytes]:
-    """The words in lower case. As bytes, they are split several times faster."""
+def _plain(plot: str) -> bytes:
+    """In lower case, and with spaces for whatever parts words. Bytes are translated several times faster than text."""
     if not plot.isascii():
         plot = OTHER_BREAKS.sub(" ", plot.lower())
-    return plot.encode().translate(LOWER_CASE_AND_BREAKS).split()
+    return plot.encode().translate(LOWER_CASE_AND_BREAKS)
 
 
 def weigh_terms(index: Arrays, vectors: Array, settings: PlotSettings) -> Arrays:
