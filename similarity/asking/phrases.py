@@ -88,9 +88,10 @@ class Phrases:
 
     def first_name(self, word: str) -> tuple[str, ...]:
         """ "Keanu" means one person, who is far better known than any namesake. "Tom" does not."""
-        best, *others = sorted(self.lexicon.first_names.get(word, ()), reverse=True) or [None]
-        if best is None or word in FILLERS or self.lexicon.words.keyword_uses(word):
+        bearers = self.lexicon.first_names.get(word)
+        if not bearers or word in FILLERS or self.lexicon.words.keyword_uses(word):
             return ()
+        best, *others = sorted(bearers, reverse=True)
         return (best.public_id,) if best.standing >= FIRST_NAME_LEAD * sum(one.standing for one in others) else ()
 
     def surname(self, words: Sequence[str], *, is_announced: bool, is_family: bool = False) -> tuple[str, ...]:

@@ -211,7 +211,8 @@ def _presence(space: Space, phrase: str) -> Array:
         # "Shark attack" is partly met by a film that has the two words apart, and less by one of them.
         one, other = (_presence(space, word) for word in words)
         alone = [word_index(space).worth(word) * own.half_a_phrase for word in words]
-        found = np.max([found, own.related * np.minimum(one, other), alone[0] * one, alone[1] * other], axis=0)
+        for partly in (own.related * np.minimum(one, other), alone[0] * one, alone[1] * other):
+            np.maximum(found, partly, out=found)
     if phrase[:3].isdigit() and phrase[3:] == "0s":
         # Most films are set in their own time.
         is_of_decade = space.years // DECADE == int(phrase[:3])
