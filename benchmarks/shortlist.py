@@ -29,10 +29,10 @@ def run(data: Path) -> None:
 
 def _show(figures: dict[str, Any], first: dict[str, float]) -> None:
     for name, cost in figures.get("costs", {}).items():
-        print(f"  {name:44}{cost:8.1f} ms of CPU {cost / first[name]:5.2f}x that on {SIZES[0]}")
+        print(f"  {name:48}{cost:8.1f} ms of CPU {cost / first[name]:5.2f}x that on {SIZES[0]}")
     for name, (own, peer) in figures.get("peer", {}).items():
-        print(f"  {name:44}{own:8.1f} ms, implicit {peer:.1f} ms: {peer / own:.2f}x as fast")
+        print(f"  {name:48}{own:8.1f} ms, implicit {peer:.1f} ms: {peer / own:.2f}x as fast")
     for name, loss in figures.get("losses", {}).items():
         precision = "; AP5 {:.4f}, exact {:.4f}".format(*loss["ap5"]) if "ap5" in loss else ""
-        print(f"  {name:44}{loss['kept']:8.1%} of the exact first 24{precision}")
+        print(f"  {name:48}{loss['kept']:8.1%} of the exact first 24{precision}")
     print(end="", flush=True)

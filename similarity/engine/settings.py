@@ -322,12 +322,12 @@ class ShortlistSettings:
     deeper: int = 5
     wider: Annotated[int, Limits(lowest=2)] = 3
     # So many films near the seeds get a rough score, with this many from each signal that has leads.
-    nearest: int = 2500
-    leads: int = 250
+    nearest: int = 2000
+    leads: int = 400
     # So many more are taken near each of a person's separate tastes.
     nearest_to_taste: int = 800
     # So many of those are scored in full.
-    finalists: int = 300
+    finalists: int = 200
     # Those numbers grow this many times when a slider, mood, reason or companion draws the list away from the seeds.
     steered: int = 4
     # For a long history the search reaches up to this many times as far, and is halfway there at `long` likes.
@@ -341,7 +341,7 @@ class ShortlistSettings:
     sample: int = 192
     sample_for_spreads: int = 2000
     # The most similar people are sought among this many, and the films of the best this many are leads.
-    people: int = 1000
+    people: int = 600
     similar_people: int = 40
     # The most entries that are read for one step along the links, and, in thousands, for the leads from keywords or
     # words and for finding the readers who are nearest to a history.
