@@ -59,7 +59,7 @@ class OfferForm(forms.Form):
         offer, _ = Offer.objects.update_or_create(
             profile=self.profile,
             recipient=self.cleaned_data["member"],
-            defaults={"shows_saved": self.cleaned_data["shows_saved"]},
+            defaults={"shows_saved": self.cleaned_data["shows_saved"], "shows_filters": True},
         )
         return offer
 

@@ -99,6 +99,8 @@ class Offer(models.Model):
     recipient = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="offers")
     # Whether the recipient may see which of their own saved films this profile has saved too.
     shows_saved = models.BooleanField(default=False, db_default=False)
+    # Whether they may see its filters and set them aside. The form says that they may, but older offers promised less.
+    shows_filters = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["profile", "recipient"], name="one_offer_per_member")]

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from profiles.company import Company
-from profiles.models import Mark, Offer, Profile, ProfileGrade, SavedFilm
+from profiles.models import Mark, Profile, ProfileGrade, SavedFilm
 from profiles.queries import seen_films
 from recex.catalog.shelves.choices import ShelfMask, mask_of
 from similarity.ranking.filtering import with_shelves
@@ -24,7 +24,7 @@ def waiting_films(company: Company) -> set[int]:
 
 def comparable_profiles(company: Company) -> list[Profile]:
     """The profiles whose saved films the member may compare: their own, and those offered with their saved films."""
-    opened = set(Offer.objects.filter(recipient=company.member, shows_saved=True).values_list("profile_id", flat=True))
+    opened = {key for key, offer in company.offers.items() if offer.shows_saved}
     return [one for one in company.profiles if one.owner_id == company.member.pk or one.pk in opened]
 
 

@@ -56,6 +56,10 @@ class Answers:
         return [(one.verdict, one.film_id) for one in self.given if one.verdict != UNSEEN]
 
     @property
+    def graded_films(self) -> list[int]:
+        return [one.film_key for one in self.given if one.verdict != UNSEEN]
+
+    @property
     def query(self) -> Query:
         return Query(likes=self._films(LIKE), dislikes=self._films(DISLIKE), seen=self._films(SEEN))
 

@@ -141,23 +141,19 @@ def _own_parameters(company: Company, set_aside: list[Limit]) -> Pairs:
     return [("profile", str(one.pk)) for one in company.profiles] + [(SET_ASIDE, limit.key) for limit in set_aside]
 
 
-def _limits_set_aside(company: Company) -> list[Limit]:
-    return [limit for limit in company.limits() if limit.key and limit.key in company.set_aside]
-
-
 def _addresses(request: HttpRequest, company: Company) -> RequestAddresses:
-    return RequestAddresses(request.path, _own_parameters(company, _limits_set_aside(company)), company.request)
+    return RequestAddresses(request.path, _own_parameters(company, company.limits_set_aside), company.request)
 
 
 def _steering(request: HttpRequest, company: Company, nothing_fits: bool) -> dict[str, Any]:
     """The controls, the chips and any clash. Each limit comes with the address that switches it off, or on again."""
-    addresses, set_aside = _addresses(request, company), _limits_set_aside(company)
+    addresses, set_aside = _addresses(request, company), company.limits_set_aside
 
     def without(limit: Limit) -> str:
         if limit.profile is None:
             filters = company.request.filters.overridden_by(MultiValueDict({limit.parameter: [""]}))
             return addresses.address(replace(company.request, filters=filters))
-        return addresses.address(own=_own_parameters(company, [*set_aside, limit])) if limit.key else ""
+        return addresses.address(own=_own_parameters(company, [*set_aside, limit])) if limit.can_be_set_aside else ""
 
     def with_again(limit: Limit) -> str:
         return addresses.address(own=_own_parameters(company, [other for other in set_aside if other != limit]))

@@ -61,8 +61,35 @@ def test_a_members_answers_become_a_profile(space, member):
     assert dict(profile.grades.values_list("film__public_id", "value")) == marks | {"blood": Mark.LIKE}
 
 
+def test_an_answer_takes_the_place_of_not_interested(space, member):
+    profile = member.user.profiles.create(name="Snow")
+    for film in ("fargo", "alien"):
+        profile.grades.create(film_id=key(film), value=Mark.HIDE)
+    member.post("/deck/keep", {"card": ["like:fargo", "unseen:alien"], "profile": profile.pk})
+    assert dict(profile.grades.values_list("film__public_id", "value")) == {"fargo": Mark.LIKE, "alien": Mark.HIDE}
+
+
+def test_a_childs_deck_keeps_to_the_age_limit_and_no_other_deck_fills_that_profile(db, member, stranger, client):
+    load(films="id,title,year,certificate\nbambi,Bambi,1942,G\nup,Up,2009,G\nsaw,Saw,2004,R\nrare,Rare,1970,\n")
+    rebuild()
+    child = member.user.profiles.create(name="Child", age_limit=6)
+    adult = member.user.profiles.create(name="Adult")
+    cards = []
+    while (page := member.get("/deck", {"profile": child.pk, "card": cards})).context.get("film"):
+        assert f'name="profile" value="{child.pk}"' in page.text
+        cards.append(f"like:{page.context['film'].id}")
+    assert sorted(cards) == ["like:bambi", "like:up"]
+    assert page.context["profiles"] == [child]
+    assert "A new profile" not in page.text
+    assert member.get(page.context["undo"]).context["profile"] == child
+    assert member.get("/deck", {"card": "like:saw"}).context["profiles"] == [adult]
+    assert f"/deck?profile={child.pk}" in member.get("/deck").text
+    assert stranger.get("/deck", {"profile": child.pk}).status_code == 404
+    assert client.get("/deck", {"profile": child.pk}).status_code == 302
+
+
 def test_nothing_is_kept_without_a_like_or_in_anothers_profile(space, member, stranger):
-    assert member.post("/deck/keep", {"card": ["dislike:alien"]}).url == "/deck?card=dislike%3Aalien"
+    assert member.post("/deck/keep", {"card": ["dislike:alien"]}).url == "/deck?of=20&card=dislike%3Aalien"
     theirs = stranger.user.profiles.create(name="Theirs")
     assert member.post("/deck/keep", {"card": ["like:alien"], "profile": theirs.pk}).status_code == 404
     assert not member.user.profiles.exists()

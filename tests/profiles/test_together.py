@@ -5,7 +5,9 @@ import pytest
 from profiles.company import Company
 from profiles.models import Offer
 from similarity.ranking.recommendations import recommend
-from tests.profiles.conftest import act, listed, make
+from similarity.signals.registry import installed
+from tests.helpers import key
+from tests.profiles.conftest import act, listed, make, scores
 from tests.recex.catalog.shelves.helpers import make_shelf
 
 
@@ -54,6 +56,34 @@ def test_only_the_filters_that_clash_are_named_and_each_can_be_set_aside(profile
     assert clash(member.get(loosened.context["set_aside"][0][1])) == clash(page)
     theirs.refresh_from_db()
     assert theirs.filters == {"year_from": 1990}
+
+
+def test_an_offer_that_does_not_show_filters_neither_names_them_nor_lets_them_go(profile, theirs, member, stranger):
+    act(stranger, theirs, "steer:", year_from=1990, runtime_from=61)
+    Offer.objects.all().delete()
+    Offer.objects.create(profile=theirs, recipient=member.user)
+    page = member.get(blend(profile, theirs, year_to=1985))
+    assert {label: bool(address) for label, address in clash(page).items()} == {
+        "Up to 1985": True,
+        "Private filters": False,
+    }
+    for parameter in ("year_from", "private_filters"):
+        page = member.get(blend(profile, theirs, year_to=1985, set_aside=f"{theirs.pk}:{parameter}"))
+        assert listed(page) == []
+        assert "From 1990" not in page.text
+
+
+def test_switching_ones_sliders_off_does_not_leave_the_offered_taste_alone(profile, theirs, member):
+    profile.weights = dict.fromkeys(installed(), 0)
+    profile.save()
+    with_fargo = listed(member.get(blend(profile, theirs, skip="amelie")))
+    profile.grades.update(film_id=key("amelie"))
+    assert listed(member.get(blend(profile, theirs, skip="fargo"))) != with_fargo
+
+
+def test_a_dislike_in_the_request_does_not_tell_how_the_offered_profile_graded_the_film(profile, theirs, member):
+    act(member, profile, "like:seven")
+    assert scores(member.get(blend(profile, theirs, dislike="seven"))) == scores(member.get(blend(profile, theirs)))
 
 
 def test_a_shelf_on_the_page_can_clash_with_a_profile(profile, theirs, member):
