@@ -84,6 +84,16 @@ def test_likewise_with_sentence_vectors(snapshot):
     assert_nearly_exact(Space(build_arrays(snapshot, PaperConfig(), SETTINGS)), Query((7,)))
 
 
+@pytest.mark.parametrize("signals", [(), ("grades",), ("links",), ("genres", "years"), ("director",)])
+def test_a_catalogue_that_lacks_most_data_fills_the_same_pages(signals):
+    space = Space(build_arrays(world(8, SIZE, signals), PaperConfig(), SETTINGS))
+    for query in (Query((7,)), Query((7, 8, 60, 61), (200,)), Query(moods=("darker",)), Query((10**6,)), Query()):
+        short, exact = rank(space, query, 60), rank(space, query, 60, exact=True)
+        assert len(short) == len(exact)
+        assert {film // SIZE for film in keys(short[:5])} == {film // SIZE for film in keys(exact[:5])}
+        assert all(row.results for row in angle_rows(Blend(space, query)))
+
+
 @pytest.mark.parametrize("name", ["one like", "dislikes", "a long history"])
 def test_each_part_is_the_exact_one_but_for_its_estimated_mean(space, name):
     exact = Blend(space, QUERIES[name])
