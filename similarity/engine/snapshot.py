@@ -1,13 +1,14 @@
 """The catalogue at one moment, as arrays. Shapes: n films, p people in a role, r readers."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Future
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from similarity.engine.arrays import Array
+from similarity.engine.arrays import Array, Arrays
 from similarity.engine.links import Links
 
 # Many strings take less memory in an array.
@@ -69,6 +70,8 @@ class Snapshot:
     tag_places: Mapping[str, csr_array] = field(default_factory=dict)
     # None if no sentence model is in use.
     sentences: Sentences | None = None
+    # The index of the plots' words, if a thread began it while the rest was being read.
+    plot_words: Future[Arrays] | None = None
     # In an update, the features of the last full build, as "<signal>.<name>". A signal may keep what it fitted then.
     earlier: Mapping[str, Array] = field(default_factory=dict)
 

@@ -4,7 +4,7 @@ import gc
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from datetime import timedelta
 from typing import Any
@@ -21,9 +21,11 @@ from similarity.engine.arrays import Arrays
 from similarity.engine.cores import MANY_FILMS, return_free_memory
 from similarity.engine.paper import PaperConfig
 from similarity.engine.settings import ModelSettings
-from similarity.engine.snapshot import Snapshot
+from similarity.engine.snapshot import Snapshot, Texts
 from similarity.models import StoredSpace
 from similarity.sentences.store import with_sentences
+from similarity.signals.plots.signal import Plots
+from similarity.signals.plots.words import index_words
 from similarity.signals.registry import installed
 from similarity.space import copies, shared_grades
 from similarity.space.building import build_arrays, relink
@@ -176,13 +178,24 @@ def read_everything(last: StoredSpace | None) -> tuple[Snapshot, dict[str, Any]]
     # An import may have run in this process.
     return_free_memory()
     shared = shared_grades.read(last_consent)
-    snapshot = shared.sample(site_settings().readers.member_sample).added_to(with_sentences(read_snapshot()))
+    snapshot = with_sentences(read_snapshot(start_indexing=_start_indexing))
+    snapshot = shared.sample(site_settings().readers.member_sample).added_to(snapshot)
     return snapshot, {
         "consents": shared_grades.consents(last_consent),
         "shared_digest": shared.digest(),
         "shared_at": read_at,
         "texts_without_vectors": snapshot.sentences.missing if snapshot.sentences else 0,
     }
+
+
+def _start_indexing(plots: Texts) -> Future[Arrays] | None:
+    """Reading keeps one core busy, so another can index the plots meanwhile, if there is memory for both."""
+    if len(plots) > MANY_FILMS or Plots.name not in installed():
+        return None
+    pool = ThreadPoolExecutor(1)
+    words = pool.submit(index_words, plots, site_settings().plot)
+    pool.shutdown(wait=False)
+    return words
 
 
 def health() -> tuple[bool, dict[str, Any]]:

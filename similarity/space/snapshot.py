@@ -1,6 +1,7 @@
 """Reading the catalogue into arrays. Call these inside one `consistent_read`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,11 +13,13 @@ from recex.catalog.attributes import NAME_LISTS, SINGLE_VALUED, YEAR
 from recex.catalog.attributes.kinds import NameList, Number
 from recex.catalog.models import Credit, Film, Grade, Link, LinkEdit, Person, Role
 from recex.db.reading import number_pages, read_numbers, row_pages
-from similarity.engine.arrays import Array
+from similarity.engine.arrays import Array, Arrays
 from similarity.engine.links import Links
-from similarity.engine.snapshot import Credits, Grades, Snapshot, Tags
+from similarity.engine.snapshot import Credits, Grades, Snapshot, Tags, Texts
 
 NO_STRINGS = np.zeros(0, StringDType())
+# Gets the plots as soon as they are read, and returns the `plot_words` of the snapshot.
+StartIndexing = Callable[[Texts], Future[Arrays] | None]
 
 
 class _People(NamedTuple):
@@ -25,10 +28,10 @@ class _People(NamedTuple):
     public_ids: Array
 
 
-def read_snapshot(*, with_grades: bool = True) -> Snapshot:
+def read_snapshot(*, with_grades: bool = True, start_indexing: StartIndexing | None = None) -> Snapshot:
     columns = ["public_id", "title", "year", "plot", *(one.name for one in SINGLE_VALUED)]
     pks, public_ids, titles, years, plots, *values = _read_columns(Film.objects.all(), *columns, compact=["plot"])
-    keys = np.array(pks, np.int64)
+    keys, plot_words = np.array(pks, np.int64), start_indexing(plots) if start_indexing else None
     numbers, tags, tag_places = {}, {}, {}
     for attribute, column in zip(SINGLE_VALUED, values, strict=True):
         if isinstance(attribute, Number):
@@ -51,6 +54,7 @@ def read_snapshot(*, with_grades: bool = True) -> Snapshot:
         credits=_read_credits(keys),
         grades=_read_grades(keys) if with_grades else _no_grades(),
         links=read_links(keys),
+        plot_words=plot_words,
     )
 
 

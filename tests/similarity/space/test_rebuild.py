@@ -206,7 +206,7 @@ def test_old_spaces_are_pruned(catalogue):
 
 def test_a_link_edit_reads_nothing_but_links_and_other_edits_read_everything(space, monkeypatch):
     reads, read = [], rebuilding.read_snapshot
-    monkeypatch.setattr(rebuilding, "read_snapshot", lambda: (reads.append(1), read())[1])
+    monkeypatch.setattr(rebuilding, "read_snapshot", lambda **options: (reads.append(1), read(**options))[1])
     Link.objects.filter(source__public_id="fargo").delete()
     rebuild()
     assert (len(reads), store.current_space().links.nnz) == (0, 9)
