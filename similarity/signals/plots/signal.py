@@ -29,7 +29,8 @@ class Plots(Signal):
         # A request must be read by the model that read the plots, even if the site has since chosen another.
         model = pack_strings("model", [site_settings.SENTENCE_MODEL or ""])
         components = principal_components(sentences, settings.plot, section(f"{cls.name}.", dict(snapshot.earlier)))
-        return index_words(snapshot.plots, settings.plot) | components | model
+        words = snapshot.plot_words.result() if snapshot.plot_words else index_words(snapshot.plots, settings.plot)
+        return words | components | model
 
     @classmethod
     def agreement(cls, features: Arrays, films: Array, others: Array, settings: ModelSettings) -> Array:
