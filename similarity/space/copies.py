@@ -18,8 +18,11 @@ from similarity.engine.arrays import Arrays
 from similarity.engine.bundles import unbundle
 from similarity.models import StoredSpace
 
-# A file's size and the time of its last change.
-Stamp = tuple[int, int]
+
+class Stamp(NamedTuple):
+    inode: int
+    size: int
+    changed_at: int
 
 
 class Damaged(Exception):
@@ -44,10 +47,10 @@ class Copy(NamedTuple):
             return False
 
     def is_intact(self) -> bool:
-        """Like `is_untouched`, but a file may have been deleted, which does a mapping no harm."""
+        """Like `is_untouched`, but a file may have been deleted or replaced, which does a mapping no harm."""
         for path, stamp in self.stamps.items():
             with suppress(FileNotFoundError):
-                if _stamp(path) != stamp:
+                if (now := _stamp(path)).inode == stamp.inode and now != stamp:
                     return False
         return True
 
@@ -140,4 +143,4 @@ def _folder() -> Path:
 
 def _stamp(path: Path) -> Stamp:
     status = path.stat()
-    return status.st_size, status.st_mtime_ns
+    return Stamp(status.st_ino, status.st_size, status.st_mtime_ns)

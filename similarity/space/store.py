@@ -117,7 +117,7 @@ def catch_up() -> None:
     """One step of `follow`."""
     global _loaded
     newest, loaded = _newest(), _loaded
-    if loaded and newest.is_in(loaded) and loaded.opened.is_untouched():
+    if loaded and newest.is_in(loaded):
         return
     try:
         _load(newest, rehearse=newest.size > OPENS_AT_ONCE)
