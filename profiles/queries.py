@@ -78,9 +78,10 @@ def profile_query(profile: Profile, *, in_company: bool = False, offered: bool =
     )
 
 
-def suitable_for(age_limit: int | None) -> QuerySet[Film]:
+def suitable_for(age_limit: int | None, among: QuerySet[Film] | None = None) -> QuerySet[Film]:
     """The films that an age limit allows, for lists that are read from the database rather than ranked."""
-    return Film.objects.all() if age_limit is None else Film.objects.filter(MAX_AGE.condition(age_limit))
+    films = Film.objects.all() if among is None else among
+    return films if age_limit is None else films.filter(MAX_AGE.condition(age_limit, films))
 
 
 def profile_summaries(owner: User) -> list[ProfileSummary]:

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from math import inf
 from typing import Any
 
 from django.db.models import F, OrderBy, Q, QuerySet
@@ -13,7 +14,7 @@ from django.db.models.functions import Lower
 from profiles.company import Company
 from profiles.models import Profile, SavedFilm
 from profiles.queries import suitable_for
-from profiles.watchlists import confined_to, ranked_by_taste
+from profiles.watchlists import confined_to
 from recex.accounts.models import User
 from recex.catalog.attributes import SHELF
 from recex.catalog.models import Film
@@ -21,9 +22,11 @@ from recex.catalog.shelves.choices import ShelfMask
 from recex.catalog.shelves.models import ANY_SHELF
 from recex.imports.formats.table import guard_formula
 from recex.imports.services.tmdb.queries import confirmed_ids
+from similarity.ranking.blending import Blend
+from similarity.ranking.explorer import best_results, results_for
 from similarity.ranking.filters import Filters
 from similarity.ranking.query import Query
-from similarity.ranking.rank import rank
+from similarity.ranking.shortlist import scored_among
 from similarity.space.store import NoSpace, current_space
 
 BY_TASTE = "taste"
@@ -64,50 +67,66 @@ class SavedList:
 
     @cached_property
     def rows(self) -> QuerySet[SavedFilm] | list[SavedFilm]:
-        rows = SavedFilm.objects.filter(self.condition, profile__in=self.profiles).exclude(self._above_age_limit())
-        rows = rows.exclude(film__in=(*self.request.seen, *self.request.leave_out))
-        if filters := self.request.filters:
-            # The site's default shelf does not hide what somebody has saved.
-            filters = filters.changed(shelf=filters.value_of(SHELF) or [ANY_SHELF])
-            rows = rows.filter(film__in=Film.objects.filter(filters.condition()))
-        rows = rows.select_related("profile").order_by(self.order or LATEST_FIRST, "-pk")
-        return rows if self.order else self._by_taste(list(rows))
+        return self._fitting if self.order else self._by_taste()
 
     def count_above_age_limit(self) -> int:
         if all(profile.age_limit is None for profile in self.profiles):
             return 0
-        return SavedFilm.objects.filter(self._above_age_limit()).count()
+        return SavedFilm.objects.filter(self._above_age_limit).count()
 
     def reasons(self, rows: Iterable[SavedFilm]) -> dict[int, str]:
         """Why each of these rows suits its profile's taste today, by the row's key."""
         reasons = {}
         for profile, saves in _by_profile(rows).items():
-            for found in ranked_by_taste(self._taste(profile), saves.keys(), len(saves)) or ():
-                reasons[saves[found.film.pk].pk] = found.result.reason
+            if blend := self._blends.get(profile):
+                ranked = [film for film in blend.space.positions(saves).tolist() if blend.score_of(film) > -inf]
+                reasons |= {saves[result.key].pk: result.reason for result in results_for(blend, ranked)}
         return reasons
 
+    @cached_property
+    def _fitting(self) -> QuerySet[SavedFilm]:
+        rows = SavedFilm.objects.filter(self.condition, profile__in=self.profiles).exclude(self._above_age_limit)
+        rows = rows.exclude(film__in=(*self.request.seen, *self.request.leave_out))
+        if filters := self.request.filters:
+            # The site's default shelf does not hide what somebody has saved.
+            filters = filters.changed(shelf=filters.value_of(SHELF) or [ANY_SHELF])
+            rows = rows.filter(film__in=_saved_in(self.profiles).filter(filters.condition()))
+        return rows.select_related("profile").order_by(self.order or LATEST_FIRST, "-pk")
+
+    @cached_property
     def _above_age_limit(self) -> Q:
         above = Q(pk__in=[])
         for profile in self.profiles:
             if profile.age_limit is not None:
-                above |= Q(profile=profile) & ~Q(film__in=suitable_for(profile.age_limit))
+                above |= Q(profile=profile) & ~Q(film__in=suitable_for(profile.age_limit, _saved_in([profile])))
         return above
 
-    def _by_taste(self, rows: list[SavedFilm]) -> list[SavedFilm]:
+    @cached_property
+    def _blends(self) -> dict[Profile, Blend]:
+        """Each profile's scores for its own rows. There are none before the first build."""
+        try:
+            space = current_space()
+        except NoSpace:
+            return {}
+        return {
+            profile: scored_among(Blend(space, confined_to(self._taste(profile), saves)), space.positions(saves))
+            for profile, saves in _by_profile(self._fitting).items()
+        }
+
+    def _by_taste(self) -> list[SavedFilm]:
         """Each film is judged by the profile that saved it, and every profile's best come first.
 
         Watched films follow the others. A film that cannot be ranked, such as one that is not out yet, comes last.
         """
-        try:
-            space = current_space()
-        except NoSpace:
-            return rows
         share_ahead = {}
-        for profile, saves in _by_profile(rows).items():
-            results = rank(space, confined_to(self._taste(profile), saves.keys()), len(saves), explain=False)
-            for place, result in enumerate(results):
-                share_ahead[saves[result.key].pk] = place / len(results)
-        return sorted(rows, key=lambda row: (row.watched and row.pk != self.just_watched, share_ahead.get(row.pk, 1)))
+        for profile, blend in self._blends.items():
+            results = best_results(blend, blend.allowed_count, explain=False)
+            share_ahead |= {(profile.pk, result.key): place / len(results) for place, result in enumerate(results)}
+
+        def place(row: SavedFilm) -> tuple[bool, float]:
+            return row.watched and row.pk != self.just_watched, share_ahead.get((row.profile_id, row.film_id), 1)
+
+        return sorted(self._fitting, key=place)
 
     def _taste(self, profile: Profile) -> Query:
         """The rows have been filtered already, so this query has no filters and no shelves."""
@@ -138,6 +157,11 @@ def write_export(file: Any, rows: Iterable[SavedFilm]) -> None:
             writer.writerow(
                 [guard_formula(film.title), film.year, film.imdb_id, tmdb_id, watched, guard_formula(notes)]
             )
+
+
+def _saved_in(profiles: Sequence[Profile]) -> QuerySet[Film]:
+    """A condition on these reads a few hundred films, and not the whole catalogue."""
+    return Film.objects.filter(pk__in=SavedFilm.objects.filter(profile__in=profiles).values("film"))
 
 
 def _by_profile(rows: Iterable[SavedFilm]) -> dict[Profile, dict[int, SavedFilm]]:

@@ -7,14 +7,14 @@ from typing import Any, Protocol
 
 import numpy as np
 from django.core.exceptions import BadRequest
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils.datastructures import MultiValueDict
 from django.utils.text import get_text_list
 from numpy.typing import NDArray
 from rapidfuzz import fuzz, process
 
 from recex.catalog.attributes.kinds import Label, NameList, Number
-from recex.catalog.models import Credit, Person
+from recex.catalog.models import Credit, Film, Person
 from recex.catalog.text import tidy
 from recex.parsing import whole_number
 
@@ -170,8 +170,9 @@ class MeasuresAtMost(NumberFilter):
     def mask(self, films: FilmArrays, value: int) -> Mask:
         return films.having_any(self.attribute.name, self._passing(films.names(self.attribute.name), value))
 
-    def condition(self, value: int) -> Q:
-        return self.attribute.has_any(self._passing(self.attribute.known_names(), value))
+    def condition(self, value: int, among: QuerySet[Film] | None = None) -> Q:
+        """A condition that is only meant for some films is made sooner, since only their labels are read."""
+        return self.attribute.has_any(self._passing(self.attribute.known_names(among=among), value))
 
     def _passing(self, labels: Iterable[str], most: int) -> list[str]:
         measures = {label: self.measure(label) for label in labels}
