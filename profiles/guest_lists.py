@@ -33,7 +33,7 @@ FIRST_PROFILE = "My films"
 
 def remember(request: HttpRequest, response: HttpResponse, state: GuestState) -> None:
     """Only a list with a liked film takes the place of the last. Taking the last like off a list forgets it."""
-    if request.user.is_authenticated:
+    if request.user.is_authenticated or _is_a_side_trip(request, state.query):
         return
     if state.query.likes:
         packed = _packed(state.parameters())
@@ -85,6 +85,14 @@ def keep_for_new_member(request: HttpRequest, response: HttpResponse) -> None:
         return
     services.create_profile(Profile(owner=member(request), name=FIRST_PROFILE), query)
     messages.success(request, f"The list that you made as a guest is kept, as the profile “{FIRST_PROFILE}”.")
+
+
+def _is_a_side_trip(request: HttpRequest, query: Query) -> bool:
+    """A film's page links to a list of that film alone. Merely opening it must not cost the guest a longer list."""
+    if len(query.likes) != 1 or "do" in request.GET:
+        return False
+    earlier = remembered(request)
+    return earlier is not None and len(earlier.likes) > 1
 
 
 def _packed(parameters: Pairs) -> str:

@@ -31,6 +31,14 @@ def test_a_films_page_leads_back_to_the_list_with_or_without_that_film(client):
     assert link(client.get("/films/blood"), "Back to your list") == longer
 
 
+def test_a_look_at_the_films_like_one_film_does_not_replace_the_list(client):
+    client.get(LIST)
+    client.get("/explore?like=seven")
+    assert link(client.get("/films/blood"), "Back to your list") == LIST
+    client.get("/explore?like=fargo&like=alien&do=forget:alien", follow=True)
+    assert link(client.get("/films/blood"), "Back to your list") == "/explore?like=fargo"
+
+
 def test_removing_the_last_like_forgets_the_list(client):
     client.get("/explore?like=fargo")
     client.get("/explore?like=fargo&do=forget:fargo")
