@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import time
 import warnings
 from collections import defaultdict
@@ -39,6 +40,8 @@ PAGE, REQUESTS, PROFILES, WARM_UP = 24, 60, 8, 5
 FACTORS, ROUNDS = 256, 3
 # A key is thinned so that its exact lists score no more than this many films between them.
 MOST_SCORED = 100_000_000
+# How `benchmarks._enlarged` ends the id of a copy.
+COPY = re.compile(r"-c\d+$")
 
 
 def main(data: str, parts: Sequence[str]) -> None:
@@ -137,7 +140,7 @@ def losses(space: Space, data: Path) -> Iterator[tuple[str, dict[str, Any]]]:
         if cases := key_cases(space, data / "keys" / f"{name}.csv"):
             pairs = [both_lists(space, query, DEPTH) for query, _ in cases]
             precisions = [
-                fmean(ap5(find_hits(films, key), len(key)) for films, (_, key) in zip(lists, cases, strict=True))
+                fmean(precision(space, films, *case) for films, case in zip(lists, cases, strict=True))
                 for lists in zip(*pairs, strict=True)
             ]
             yield f"{len(cases)} queries of the key {name}", {"kept": share_kept(pairs), "ap5": precisions}
@@ -169,6 +172,13 @@ def key_cases(space: Space, path: Path) -> list[tuple[Query, frozenset[str]]]:
         if keys.keys() >= set(name.split("+"))
     ]
     return cases[:: 1 + len(cases) * len(space) // MOST_SCORED]
+
+
+def precision(space: Space, films: Sequence[str], query: Query, answers: frozenset[str]) -> float:
+    """AP5, where a film's copies count as the film itself. Otherwise they would crowd out the answers in any list."""
+    seeds = {space.ids[film] for film in space.positions(query.likes)}
+    originals = dict.fromkeys(COPY.sub("", film) for film in films)
+    return ap5(find_hits([film for film in originals if film not in seeds], answers), len(answers))
 
 
 def both_lists(space: Space, query: Query, n: int) -> tuple[list[str], ...]:

@@ -30,7 +30,7 @@ class Habits:
         self._kinds, self._which, self._settings = combinations.rows, combinations.which, settings
         self._known = has_row(self._kinds)
         # For each combination, its share of the films whose kinds are known.
-        self._frequencies = self._known * combinations.counts / max(self._known @ combinations.counts, 1)
+        self._frequencies = self._known * combinations.counts / max(float(self._known @ combinations.counts), 1)
         self._shares = self._kinds.T @ self._frequencies
 
     def score(self, seeds: Seeds) -> Array:

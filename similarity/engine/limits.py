@@ -22,7 +22,7 @@ def checked(name: str, declared_type: Any, value: float) -> float:
     """Return the value, as an `int` if the constant is one. Raises `ValueError` if the constant cannot take it."""
     if not math.isfinite(value) or value < 0:
         raise ValueError(f"{name} must be a number of 0 or more.")
-    if getattr(declared_type, "__origin__", declared_type) is int:
+    if declared_type is int:
         if value < 1 or value != int(value):
             raise ValueError(f"{name} must be a whole number of 1 or more.")
         value = int(value)

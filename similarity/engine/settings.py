@@ -7,9 +7,9 @@ which is what its score is multiplied by while its slider stands at 5.
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Annotated, Self
+from typing import Self
 
-from similarity.engine.limits import Exponent, Limits, Positive, Share, checked
+from similarity.engine.limits import Exponent, Positive, Share, checked
 from similarity.engine.wish_settings import WishSettings
 
 
@@ -317,10 +317,11 @@ class ShortlistSettings:
 
     # A catalogue with fewer thousands of films than this gets no index, and all its films are scored.
     from_thousands: float = 25.0
-    # One shortlist serves this many results. The next serves `deeper` times as many, and is `wider` times as long.
+    # One shortlist serves this many results. The next serves `deeper` times as many, and is longer by `growth` times
+    # its length.
     results: int = 48
     deeper: int = 5
-    wider: Annotated[int, Limits(lowest=2)] = 3
+    growth: int = 2
     # So many films near the seeds get a rough score, with this many from each signal that has leads.
     nearest: int = 2000
     leads: int = 400
@@ -331,7 +332,7 @@ class ShortlistSettings:
     # Those numbers grow this many times when a slider, mood, reason or companion draws the list away from the seeds.
     steered: int = 4
     # For a long history the search reaches up to this many times as far, and is halfway there at `long` likes.
-    long_history: float = 10.0
+    long_history: int = 10
     long: Positive = 50.0
     # In choosing where to look, a film's fame counts this much beside its cosine with the seeds.
     fame: float = 0.3
@@ -350,6 +351,10 @@ class ShortlistSettings:
     grades_read_thousands: float = 1000.0
     # Where that limit leaves some liked films unread, this many readers' whole histories are compared.
     readers: int = 2000
+
+    def length_at(self, level: int) -> int:
+        """How many times as long as the first a later shortlist is."""
+        return (1 + self.growth) ** level
 
     def is_for(self, films: int) -> bool:
         return films >= 1000 * self.from_thousands

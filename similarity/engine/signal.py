@@ -249,13 +249,14 @@ class Signal:
         """
         pool, known = seeds.pool, seeds.pool.of(self.known)
         if total is None and not pool.is_whole:
-            total, count = pool.typical(scores) @ pool.typical(known), np.count_nonzero(pool.typical(known))
+            total, count = float(pool.typical(scores) @ pool.typical(known)), int(pool.typical(known).sum())
         else:
             known_seeds = self.known[seeds.films]
-            total = scores @ known - scores[seeds.films] @ known_seeds if total is None else total
-            count = self._known_count - np.count_nonzero(known_seeds)
+            if total is None:
+                total = float(scores @ known - scores[seeds.films] @ known_seeds)
+            count = self._known_count - int(known_seeds.sum())
         # One is added to the count, since there may be no other known film.
-        return ((scores - float(total) / (count + 1)) * known).astype(F32, copy=False)
+        return ((scores - total / (count + 1)) * known).astype(F32, copy=False)
 
     def nearest_seeds(self, seeds: Seeds) -> Callable[[int], list[int]]:
         """Return a function that gives up to three seeds for a film, the nearest in the space first."""

@@ -28,6 +28,8 @@ from similarity.space.space import Space
 
 
 class _Index:
+    """The space's cells, if it has any, and what else every shortlist needs."""
+
     def __init__(self, space: Space) -> None:
         arrays, limits = section("cells.", space.arrays), space.settings.shortlist
         self.cells = Cells(arrays) if arrays else None
@@ -44,22 +46,12 @@ def shortlisted(blend: Blend, level: int = 0) -> Blend:
     cells = derived(space, _Index).cells
     if cells is None:
         return blend.whole
-    breadth = limits.wider**level * (limits.steered if _is_steered(blend) else 1)
-    if blend.allowed_count <= max(limits.narrow, limits.finalists * breadth):
+    count = limits.finalists * limits.length_at(level) * _steering_factor(blend)
+    if blend.allowed_count <= max(limits.narrow, count):
         return scored_among(blend, blend.allowed.nonzero()[0])
-    # A long history's films lie all over the space, and other people's likes count for much more.
-    length = max(asker.liked.length(limits.long) for asker in blend.askers)
-    reach = max(breadth, limits.wider**level * (1 + (limits.long_history - 1) * length))
-    found = [
-        _near_the_likes(blend, cells, round(limits.nearest * reach)),
-        *_near_each_taste(blend, cells, round(limits.nearest_to_taste * (1 + (limits.long_history - 1) * length))),
-        *_leads(blend, round(limits.leads * reach)),
-    ]
-    # The films that have been added since the index was built are in no cell.
-    candidates = _with_stories(space, np.concatenate([*found, np.arange(len(cells), len(space))]))
-    pool = Shortlist(candidates, _sample(blend), is_rough=True)
+    pool = Shortlist(_candidates(blend, cells, level), _sample(blend), is_rough=True)
     rough = blend.on(pool)
-    best = [best_places(rough.scores, limits.finalists * breadth)]
+    best = [best_places(rough.scores, count)]
     best += [nearest_to_taste(rough, taste.centre)[0] for taste in tastes_to_serve(rough)]
     finalists = _with_stories(space, pool.films_at(np.concatenate(best)))
     return blend.on(pool.narrowed(pool.places(finalists)))
@@ -70,6 +62,22 @@ def scored_among(blend: Blend, films: Array | Sequence[int]) -> Blend:
     if derived(blend.space, _Index).cells is None:
         return blend.whole
     return blend.on(Shortlist(_with_stories(blend.space, np.asarray(films, np.intp)), _sample(blend)))
+
+
+def _candidates(blend: Blend, cells: Cells, level: int) -> Array:
+    space, limits = blend.space, blend.space.settings.shortlist
+    # A long history's films lie all over the space, and other people's likes count for much more.
+    length = max(asker.liked.length(limits.long) for asker in blend.askers)
+    history_factor = 1 + (limits.long_history - 1) * length
+    reach = limits.length_at(level) * max(_steering_factor(blend), history_factor)
+    found = [
+        _near_the_likes(blend, cells, round(limits.nearest * reach)),
+        *_near_each_taste(blend, cells, round(limits.nearest_to_taste * history_factor)),
+        *_leads(blend, round(limits.leads * reach)),
+        # The films that have been added since the index was built are in no cell.
+        np.arange(len(cells), len(space)),
+    ]
+    return _with_stories(space, np.concatenate(found))
 
 
 def _with_stories(space: Space, films: Array) -> Array:
@@ -90,13 +98,14 @@ def _sample(blend: Blend) -> Array:
     return sample
 
 
-def _is_steered(blend: Blend) -> bool:
-    """Whether something draws the best films away from those that are simply near the likes."""
+def _steering_factor(blend: Blend) -> int:
+    """More than 1 if something draws the best films away from those that are simply near the likes."""
     queries = [asker.query for asker in blend.askers]
-    return len(queries) > 1 or any(
+    is_steered = len(queries) > 1 or any(
         one.moods or one.why or one.wishes or not one.likes or set(one.weights.values()) - {DEFAULT_POSITION}
         for one in queries
     )
+    return blend.space.settings.shortlist.steered if is_steered else 1
 
 
 def _near_the_likes(blend: Blend, cells: Cells, count: int) -> Array:

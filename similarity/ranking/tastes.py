@@ -29,7 +29,7 @@ class Taste(NamedTuple):
 def find_tastes(space: Space, liked: Seeds) -> list[Taste]:
     """Return the tastes, the largest first. Their number grows with the root of the number of likes."""
     settings = space.settings.order
-    placed = space.vectors[liked.films].any(axis=1)
+    placed = np.asarray(space.vectors[liked.films].any(axis=1))
     if not placed.any():
         return []
     liked = liked.among(placed)

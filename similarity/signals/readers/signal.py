@@ -62,7 +62,7 @@ class Readers(Signal):
 
     def score(self, seeds: Seeds) -> Array:
         predicted = self.leads(seeds)
-        return self.centred(seeds.pool.values(predicted), seeds, total=predicted.values.sum())
+        return self.centred(seeds.pool.values(predicted), seeds, total=float(predicted.values.sum()))
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         """How many people like both. An exact count would give members away, so only imported readers are counted."""
