@@ -47,6 +47,16 @@ class Blend:
             vars(other).pop(worked_out, None)
         return other
 
+    def only(self, among: Array) -> "Blend":
+        """The same scores, with only the films of this (n,) mask to choose from. Nothing is scored twice."""
+        other = copy(self)
+        other.people, other.parts = self.people, self.parts
+        other.allowed = self.allowed & among
+        other.allowed_count = int(np.count_nonzero(other.allowed))
+        for worked_out in ("whole", "scores"):
+            vars(other).pop(worked_out, None)
+        return other
+
     @cached_property
     def whole(self) -> "Blend":
         """The same query on every film. Unlike a new blend, it limits the work that very many grades can cause."""

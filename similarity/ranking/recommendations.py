@@ -1,9 +1,10 @@
 """`rank` on the site's current space, with the facts that show each film."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+import numpy as np
 from django.utils.http import urlencode
 
 from recex.catalog.cards import Card, cards_by_key, film_cards, find_card
@@ -12,7 +13,7 @@ from recex.catalog.queries import film_facts
 from similarity.engine.signal import Angle
 from similarity.ranking.angles import Row, angle_rows
 from similarity.ranking.blending import Blend
-from similarity.ranking.explorer import link_path, results_for, shortlisted_results
+from similarity.ranking.explorer import best_results, link_path, results_for, shortlisted_results
 from similarity.ranking.filtering import with_shelves
 from similarity.ranking.query import DEFAULT_METHOD, DEFAULT_WEIGHT, MAX_WEIGHT, Query, Result
 from similarity.ranking.rank import rank
@@ -117,6 +118,19 @@ def list_and_angles(query: Query, n: int, most_rows: int) -> tuple[list[Recommen
     rows[most_rows:] = [row._replace(results=[]) for row in rows[most_rows:]]
     listed, *angles = _with_cards([Row("", Angle(""), best), *rows])
     return listed.recommendations, angles
+
+
+def some_and_others(query: Query, films: Collection[int], n: int) -> tuple[list[Recommendation], list[Recommendation]]:
+    """The best n of these films, and the best n of the rest, from one scoring. Raises `NoSpace`."""
+    space = current_space()
+    blend, positions = Blend(space, with_shelves(query)), space.positions(films)
+    is_among = np.zeros(len(space), bool)
+    is_among[positions] = True
+    some = best_results(scored_among(blend, positions).only(is_among), n) if len(positions) else []
+    shown = {result.key for result in some}
+    others = [result for result in shortlisted_results(blend, n + len(shown)) if result.key not in shown]
+    first, second = _with_cards([Row("", Angle(""), some), Row("", Angle(""), others[:n])])
+    return first.recommendations, second.recommendations
 
 
 def _with_cards(rows: list[Row]) -> list[AngleRow]:
