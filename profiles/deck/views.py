@@ -13,6 +13,7 @@ from profiles import services
 from profiles.deck.answers import MOST_ANSWERS, Answers
 from profiles.deck.dealing import DECK_LENGTH, Deck
 from profiles.models import Mark, Profile
+from profiles.tonight.services import store_choices
 from profiles.views.base import member, own_profile
 from recex.accounts.models import User
 from recex.catalog.cards import Card, film_cards
@@ -74,8 +75,8 @@ def keep(request: HttpRequest) -> HttpResponse:
     else:
         profile = Profile(owner=owner, name=services.free_name(owner, PROFILE_NAME))
         services.create_profile(profile, answers.query)
-    # The home page opens on the profile that it showed last, which is this one only if there is no other.
-    return redirect("home" if owner.profiles.count() == 1 else profile)
+    store_choices(owner, [profile])
+    return redirect("home")
 
 
 def _address(profile: Profile | None, length: int, cards: list[str]) -> str:

@@ -21,12 +21,12 @@ from profiles.models import Offer, Profile
 from profiles.queries import blendable_profiles
 from profiles.views.base import member, own_profile
 from profiles.views.requests import RequestAddresses, read_request, with_words
-from profiles.watchlists import comparable_profiles, ranked_by_taste, saved_in_common
+from profiles.watchlists import comparable_profiles, saved_in_common
 from recex.catalog.cards import find_card
 from recex.parsing import whole_number
 from similarity.asking.requests import NUDGES, nudged
 from similarity.ranking.parameters import DEFAULT_RESULTS, Pairs
-from similarity.ranking.recommendations import Recommendation, reason_for, recommend_if_ready
+from similarity.ranking.recommendations import Recommendation, reason_for, some_and_others
 from similarity.space.store import NoSpace, current_space
 
 
@@ -76,10 +76,10 @@ def _can_blend(company: Company) -> bool:
 
 def _films(company: Company) -> tuple[list[Recommendation], list[Recommendation] | None]:
     """The films that two of them have saved, and then the others. Those are None before the first build."""
-    query = company.query
-    in_common = ranked_by_taste(query, saved_in_common(company), DEFAULT_RESULTS) or []
-    shown = [found.film.pk for found in in_common]
-    return in_common, recommend_if_ready(replace(query, leave_out=(*query.leave_out, *shown)), DEFAULT_RESULTS)
+    try:
+        return some_and_others(company.query, saved_in_common(company), DEFAULT_RESULTS)
+    except NoSpace:
+        return [], None
 
 
 def _with_verbs(request: HttpRequest, company: Company) -> Company:

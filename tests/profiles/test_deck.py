@@ -61,6 +61,12 @@ def test_a_members_answers_become_a_profile(space, member):
     assert dict(profile.grades.values_list("film__public_id", "value")) == marks | {"blood": Mark.LIKE}
 
 
+def test_the_picks_are_for_the_profile_that_got_the_answers(space, member):
+    member.post("/deck/keep", {"card": ["like:fargo", "like:seven"]})
+    page = member.post("/deck/keep", {"card": ["like:alien"]}, follow=True)
+    assert [profile.name for profile in page.context["evening"].profiles] == ["My taste (2)"]
+
+
 def test_an_answer_takes_the_place_of_not_interested(space, member):
     profile = member.user.profiles.create(name="Snow")
     for film in ("fargo", "alien"):

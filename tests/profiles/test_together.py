@@ -110,6 +110,7 @@ def test_films_that_both_saved_come_first_only_if_the_offer_says_so(profile, the
     assert in_common(opened) == {"amelie", "seven"}
     assert not in_common(opened) & set(listed(opened))
     assert "A secret" not in opened.text + member.get(blend(profile, theirs, preview="amelie")).text
+    assert in_common(member.get(blend(profile, theirs, skip="seven"))) == {"amelie"}
     assert in_common(member.get(blend(profile, theirs, with_genre="Crime"))) == {"seven"}
     act(stranger, theirs, "dislike:seven")
     assert in_common(member.get(blend(profile, theirs))) == {"amelie"}
