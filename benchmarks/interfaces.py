@@ -62,8 +62,9 @@ def time_requests(site: Installation, headers: dict[str, str], requests: list[st
     with closing(HTTPConnection(urlsplit(site.url).netloc, timeout=300)) as connection:
         for request in requests:
             path, _, form = request.partition("\t")
+            sent = headers | FORM_HEADERS if form else headers
             started = time.perf_counter()
-            connection.request("POST" if form else "GET", path, form or None, headers | (FORM_HEADERS if form else {}))
+            connection.request("POST" if form else "GET", path, form or None, sent)
             with connection.getresponse() as reply:
                 reply.read()
             times.append(time.perf_counter() - started)
