@@ -8,7 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from recex.catalog.cards import Card, film_cards
 from recex.catalog.models import Film, Link, LinkEdit
 from recex.catalog.search import search_films
-from recex.catalog.shelves.choices import ShelfMask
+from recex.catalog.shelves.choices import ShelfChoice
 from similarity.ranking.query import Query
 from similarity.ranking.recommendations import Recommendation, recommend_if_ready
 from similarity.web.curation.links import version
@@ -18,6 +18,7 @@ SUGGESTIONS = 6
 SEARCH_RESULTS = 8
 LINKS_SHOWN = 100
 EDITS_SHOWN = 5
+EVERY_FILM = ShelfChoice()
 
 
 class Row(NamedTuple):
@@ -40,13 +41,13 @@ def refused_partners(film: Film) -> set[int]:
     return _partners(Verdict.objects.filter(answer=Verdict.Answer.NO), film)
 
 
-def suggestions(film: Film) -> list[Recommendation] | None:
+def suggestions(film: Film, shelves: ShelfChoice = EVERY_FILM) -> list[Recommendation] | None:
     """The likeliest films that have no link with this one, in either direction. None while there is no space.
 
-    What an editor has removed or refused is not suggested again. Editors link films whatever shelves they are on.
+    What an editor has removed or refused is not suggested again.
     """
     judged = _partners(Link.objects.all(), film) | _partners(LinkEdit.objects.all(), film) | refused_partners(film)
-    return recommend_if_ready(Query((film.pk,), leave_out=tuple(judged), shelf_mask=ShelfMask()), SUGGESTIONS)
+    return recommend_if_ready(Query((film.pk,), leave_out=tuple(judged), shelf_mask=shelves.mask()), SUGGESTIONS)
 
 
 def _partners(rows: QuerySet, film: Film) -> set[int]:

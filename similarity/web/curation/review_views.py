@@ -1,4 +1,4 @@
-"""The review queue's page. Its address names the film and, as `at`, the suggestion that the keys answer."""
+"""The review queue's page. Its address names the film, any shelf and, as `at`, the suggestion that the keys answer."""
 
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -6,18 +6,19 @@ from typing import Any, NamedTuple
 from django import forms
 from django.contrib import messages
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.http import urlencode
 
 from recex.catalog.cards import film_cards
 from recex.catalog.models import Film, Link
+from recex.catalog.shelves.choices import ShelfChoice, choose_shelves
+from recex.catalog.shelves.models import ANY_SHELF, Shelf
 from recex.catalog.validators import REASON_LENGTH
 from recex.guards import is_editor, only
 from recex.parsing import whole_number
 from similarity.web.curation import queries, reviewing
-from similarity.web.curation.links import Refused
+from similarity.web.curation.links import GONE, Refused
 from similarity.web.curation.models import Verdict
 from similarity.web.curation.views import LinkForm, check_address, film_or_404
 from similarity.web.one_film import without_title
@@ -45,16 +46,31 @@ class Suggestion(NamedTuple):
 def review(request: HttpRequest) -> HttpResponse:
     if request.method == "POST":
         return _act(request)
-    film = film_or_404(request.GET["film"]) if request.GET.get("film") else reviewing.next_film()
-    context = _film_context(request, film) if film else {}
-    return render(request, "curation/review.html", context | {"last": reviewing.last_verdict(request.user)})
+    shelves = choose_shelves([[request.GET.get("shelf", "")]])
+    film = film_or_404(request.GET["film"]) if request.GET.get("film") else reviewing.next_film(shelves)
+    context = _film_context(request, film, shelves) if film else {}
+    context |= {
+        "last": reviewing.last_verdict(request.user),
+        "films_reviewed": reviewing.films_reviewed_by(request.user),
+        "queue_address": _address(request),
+    }
+    return render(request, "curation/review.html", context | _shelf_menu(shelves))
 
 
-def _film_context(request: HttpRequest, film: Film) -> dict[str, Any]:
+def _shelf_menu(shelves: ShelfChoice) -> dict[str, Any]:
+    kept_to = [shelf.pk for group in shelves.required for shelf in group]
+    return {
+        "site_shelves": Shelf.objects.filter(owner=None).order_by("name"),
+        "chosen_shelf": next(iter(kept_to), None),
+        "any_shelf": ANY_SHELF,
+    }
+
+
+def _film_context(request: HttpRequest, film: Film, shelves: ShelfChoice) -> dict[str, Any]:
     at = whole_number(request.GET, "at", PAST_THE_END)
     reasons = _remembered(request, film) if at is not None else {}
     if not reasons:
-        found = queries.suggestions(film)
+        found = queries.suggestions(film, shelves)
         if found is None:
             return {"is_waiting": True}
         reasons = {one.film.pk: without_title(one.result.reason, film.title) for one in found}
@@ -77,7 +93,8 @@ def _film_context(request: HttpRequest, film: Film) -> dict[str, Any]:
         "suggestions": suggestions,
         "answers": AnswerForm.base_fields["answer"].choices,  # type: ignore[attr-defined]
         "at": at,
-        "address": _address(film, at),
+        "address": _address(request, film=film.public_id, at=at),
+        "more_address": _address(request, film=film.public_id),
         "reason_length": REASON_LENGTH,
     }
 
@@ -86,27 +103,35 @@ def _act(request: HttpRequest) -> HttpResponse:
     public_id = request.POST.get("film", "")
     if not public_id:
         raise BadRequest("The form names no film.")
-    film = film_or_404(public_id)
+    try:
+        film = film_or_404(public_id)
+    except Http404:
+        messages.error(request, GONE)
+        return redirect(_address(request))
     try:
         if undone_id := whole_number(request.POST, "undo"):
             undone = reviewing.undo(request.user, undone_id)
-            return redirect(_address(undone.source, undone.target_id or PAST_THE_END))
+            return redirect(_address(request, film=undone.source.public_id, at=undone.target_id or PAST_THE_END))
         check_address(film, public_id)
         if "next" in request.POST:
             reviewing.finish(request.user, film)
-            return redirect("review-links")
+            return redirect(_address(request))
         fields = AnswerForm(request.POST).checked()
         reviewing.answer(request.user, film, fields["target"], fields["answer"], fields["seen"], fields["reason"])
     except Refused as error:
         messages.error(request, str(error))
-        return redirect(_address(film, whole_number(request.POST, "target") or PAST_THE_END))
+        at = whole_number(request.POST, "target") or PAST_THE_END
+        return redirect(_address(request, film=film.public_id, at=at))
     offered = list(_remembered(request, film))
     following = dict(pairwise(offered))
-    return redirect(_address(film, following.get(fields["target"], PAST_THE_END)))
+    return redirect(_address(request, film=film.public_id, at=following.get(fields["target"], PAST_THE_END)))
 
 
-def _address(film: Film, at: int | None) -> str:
-    return f"{reverse('review-links')}?{urlencode({'film': film.public_id, 'at': str(at or PAST_THE_END)})}"
+def _address(request: HttpRequest, **parameters: Any) -> str:
+    """An address in the queue, which keeps to the shelf that this request does."""
+    if shelf := request.GET.get("shelf"):
+        parameters["shelf"] = shelf
+    return reverse("review-links", query=parameters)
 
 
 def _remembered(request: HttpRequest, film: Film) -> dict[int, str]:

@@ -3,25 +3,34 @@
 from typing import Any
 
 from django.db import transaction
-from django.db.models import F, Func, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, F, Func, OuterRef, QuerySet, Subquery
 
 from recex.catalog.models import Film, Link, LinkEdit
 from recex.catalog.revisions import exclude_other_writers
-from recex.catalog.shelves.limit import public_films
+from recex.catalog.shelves.choices import ShelfChoice
 from similarity.web.curation.links import Refused, locked_target, put_back, set_link, values_of, version
 from similarity.web.curation.models import Verdict
 
 
-def next_film() -> Film | None:
+def next_film(shelves: ShelfChoice) -> Film | None:
     """The film with the fewest links, and of those the best known. A film comes again only when all have had a turn."""
-    turns = _count(Verdict.objects.filter(source=OuterRef("pk"), answer=Verdict.Answer.NEXT))
-    links = _count(Link.objects.filter(source=OuterRef("pk"))) + _count(Link.objects.filter(target=OuterRef("pk")))
-    films = public_films().order_by(turns, links, "-popularity", F("votes").desc(nulls_last=True), "pk")
-    return Film.objects.filter(pk__in=list(films.values_list("pk", flat=True)[:1])).first()
+    turns = Verdict.objects.filter(source=OuterRef("pk"), answer=Verdict.Answer.NEXT)
+    links_out, links_in = (Link.objects.filter(**{end: OuterRef("pk")}) for end in ("source", "target"))
+    best_known = ("-popularity", F("votes").desc(nulls_last=True), "pk")
+    keys = Film.objects.filter(shelves.condition()).values_list("pk", flat=True)
+    # A large catalogue nearly always has a film with no link and no turn, which is found without counting.
+    key = keys.filter(~Exists(links_out), ~Exists(links_in), ~Exists(turns)).order_by(*best_known).first()
+    if key is None:
+        key = keys.order_by(_count(turns), _count(links_out) + _count(links_in), *best_known).first()
+    return Film.objects.filter(pk=key).first()
 
 
 def _count(rows: QuerySet) -> Subquery:
     return Subquery(rows.annotate(count=Func("pk", function="COUNT")).values("count"))
+
+
+def films_reviewed_by(editor: Any) -> int:
+    return Verdict.objects.filter(editor=editor, answer=Verdict.Answer.NEXT).values("source").distinct().count()
 
 
 def last_verdict(editor: Any) -> Verdict | None:

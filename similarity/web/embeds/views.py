@@ -13,6 +13,7 @@ from recex.catalog.kept_columns import public_details
 from recex.catalog.models import Film
 from recex.catalog.search import search_films
 from recex.guards import is_admin, is_staff, only
+from recex.imports.formats.columns import KEPT
 from similarity.web.embeds.forms import AccessForm, EmbedForm
 from similarity.web.embeds.frame import is_published
 from similarity.web.embeds.models import Embed, EmbedAccess
@@ -81,5 +82,14 @@ def access(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         form.store()
         messages.success(request, "Saved. It holds from the next request on.")
+        _warn_of_private_columns(request, form.cleaned_data["private_columns"])
         return redirect("embeds")
     return render(request, "embeds/access.html", {"form": form, "is_closed": closed_to_guests()})
+
+
+def _warn_of_private_columns(request: HttpRequest, columns: list[str]) -> None:
+    """An embed that uses one of these loses its films or its links, and the other site shows no error."""
+    for one in Embed.objects.order_by("name", "pk"):
+        for column in columns:
+            if column == one.id_column or f"{{{KEPT}{column}}}" in one.link_template:
+                messages.warning(request, f"The embed “{one}” needs “{column}”, and cannot use it while it is private.")

@@ -194,3 +194,12 @@ def test_a_private_column_shows_only_on_the_staffs_film_page(member, staff):
     assert ["£9" in one.get("/films/plan").text for one in (member, staff)] == [False, True]
     assert "DVD 12" in member.get("/films/plan").text
     assert member.get("/api/v1/films/plan").json()["details"] == {"Shelf mark": "DVD 12"}
+
+
+@pytest.mark.parametrize("use", [{"id_column": "Record"}, {"link_template": ORIGIN + "/{detail:Record}"}])
+def test_an_admin_is_warned_who_makes_private_a_column_that_an_embed_needs(admin, embed, use):
+    keep("plan", "Record", "b 12")
+    keep("plan", "Price", "£9")
+    change(embed, **use)
+    page = admin.post("/staff/embeds/access", {"private_columns": ["Price", "Record"]}, follow=True)
+    assert "“Ours” needs “Record”" in page.text and "needs “Price”" not in page.text

@@ -29,11 +29,11 @@ def offered(page):
 def answer(editor, page, place, given, reason=""):
     row = page.context["suggestions"][place].row
     form = {"film": page.context["film"].public_id, "target": row.card.pk, "seen": row.seen}
-    return editor.post(REVIEW, form | {"answer": given, "reason": reason}, follow=True)
+    return editor.post(page.context["queue_address"], form | {"answer": given, "reason": reason}, follow=True)
 
 
 def press(editor, page, **button):
-    return editor.post(REVIEW, {"film": page.context["film"].public_id, **button}, follow=True)
+    return editor.post(page.context["queue_address"], {"film": page.context["film"].public_id, **button}, follow=True)
 
 
 def undo(editor, page):
@@ -57,8 +57,31 @@ def test_films_come_by_their_need_and_only_then_again(editor):
 
 
 def test_the_queue_keeps_to_the_sites_limit(editor):
-    make_shelf("Held", "fargo", "seven", use=Shelf.Use.LIMIT)
-    assert reviewing.next_film() == film("seven")
+    make_shelf("Held", "fargo", "seven", "matrix", use=Shelf.Use.LIMIT)
+    page = editor.get(f"{REVIEW}?shelf=any")
+    assert (page.context["film"], set(offered(page))) == (film("matrix"), {"fargo", "seven"})
+
+
+@pytest.mark.parametrize(("use", "address"), [("choice", f"{REVIEW}?shelf=stock"), ("default", REVIEW)])
+def test_the_queue_and_its_suggestions_keep_to_a_shelf(editor, use, address):
+    stock = {"fargo", "seven", "matrix"}
+    shelf = make_shelf("Stock", *stock, use=use)
+    page, order = editor.get(address), []
+    assert (page.context["chosen_shelf"], set(offered(page))) == (shelf.pk, {"fargo", "seven"})
+    page = answer(editor, page, 0, "no")
+    assert len(offered(editor.get(page.context["more_address"]))) == 1
+    for _ in range(4):
+        order.append(page.context["film"].public_id)
+        page = press(editor, page, next="")
+    assert set(order) == stock and "3 films reviewed" in page.text
+    assert editor.get(f"{REVIEW}?shelf=any").context["film"] == film("amelie")
+
+
+def test_the_queue_goes_on_when_its_film_has_been_deleted(editor):
+    page = editor.get(REVIEW)
+    film("amelie").delete()
+    page = press(editor, page, next="")
+    assert page.status_code == 200 and "has been deleted" in page.text and offered(page)
 
 
 def test_answers_move_down_a_list_that_holds_still(editor):
