@@ -88,7 +88,8 @@ def steer_panel(request: HttpRequest, pk: int) -> HttpResponse:
             messages.success(request, "The methods' top results are in the pools.")
         elif action == "add-seeds":
             if not (seeds_form := SeedsForm(request.POST)).is_valid():
-                raise Refused(" ".join(["No seed was added.", *map(str, seeds_form.errors["seeds"])]))
+                # A redirect would empty the box, and lose the lines that were right.
+                raise BadRequest(" ".join(["No seed was added.", *map(str, seeds_form.errors["seeds"])]))
             panel.add_seeds(found, seeds_form.cleaned_data["seeds"])
             messages.success(request, "The study has these seeds now.")
         elif reviewer := whole_number(request.POST, "dismiss"):
