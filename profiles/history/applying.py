@@ -93,7 +93,7 @@ def _settle_save(state: FilmState, entries: list[Entry], writer: "_ProfileWriter
         writer.set_watched(save, still_seen)
         state.marked_watched_in = seen_in if still_seen else 0
     if save and state.added_save and not listed_in:
-        is_untouched = not save.note and (not save.watched or state.marked_watched_in)
+        is_untouched = save.note in ("", state.added_note) and (not save.watched or state.marked_watched_in)
         if is_untouched:
             writer.remove_save(save)
     elif save and not save.watched and seen_in > state.seen_in and seen_in > listed_in:
@@ -101,9 +101,12 @@ def _settle_save(state: FilmState, entries: list[Entry], writer: "_ProfileWriter
         state.marked_watched_in = seen_in
     elif not save and listed_in and not state.was_listed:
         # A film that is listed after it was seen, or together with that, is waiting for a rewatch.
-        state.marked_watched_in = seen_in if seen_in > listed_in else 0
+        # One with a note is listed only for that note's sake.
+        state.added_note = next((entry.note for entry in entries if entry.note), "")
+        is_watched = seen_in >= listed_in if state.added_note else seen_in > listed_in
+        state.marked_watched_in = seen_in if is_watched else 0
         state.added_save = True
-        writer.add_save(film, watched=bool(state.marked_watched_in))
+        writer.add_save(film, watched=is_watched, note=state.added_note)
     state.seen_in = seen_in
     state.was_listed = bool(listed_in)
     state.added_save = state.added_save and state.was_listed and (bool(save) or film in writer.new_saves)
@@ -140,8 +143,10 @@ class _ProfileWriter:
         else:
             self._new_grades.append(ProfileGrade(profile_id=self._profile_id, film_id=film, **grade._asdict()))
 
-    def add_save(self, film: int, *, watched: bool) -> None:
-        self.new_saves[film] = SavedFilm(profile_id=self._profile_id, film_id=film, reason=SAVE_REASON, watched=watched)
+    def add_save(self, film: int, *, watched: bool, note: str) -> None:
+        self.new_saves[film] = SavedFilm(
+            profile_id=self._profile_id, film_id=film, reason=SAVE_REASON, watched=watched, note=note
+        )
 
     def set_watched(self, save: SavedFilm, watched: bool) -> None:
         save.watched = watched

@@ -88,6 +88,7 @@ class Entry(TitleEntry):
     hearted = models.BooleanField(default=False)
     watched = models.BooleanField(default=False)
     listed = models.BooleanField(default=False)
+    note = models.TextField(default="", db_default="")
     # Keys of imports, or 0: the first that listed the title, the last that brought news of its being seen, and the
     # last that changed its rating.
     listed_in = models.BigIntegerField(default=0)
@@ -132,6 +133,8 @@ class FilmState(models.Model):
     # A watchlist's film is saved only once, so that it stays away if the member removes it.
     was_listed = models.BooleanField(default=False)
     added_save = models.BooleanField(default=False)
+    # The note that came with that saved film. Any other is the member's own.
+    added_note = models.TextField(default="", db_default="")
 
     class Meta:
         verbose_name_plural = "films in members' histories"

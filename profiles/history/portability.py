@@ -10,7 +10,7 @@ from profiles.history.formats.tables import MAX_ROWS
 from profiles.history.models import ROW_FIELDS, Entry, FilmState, History, HistoryImport
 from profiles.history.services import request_update
 from profiles.history.storage import one_batch
-from profiles.models import NAME_LENGTH, USUAL_STRENGTH, Mark, Profile, ProfileGrade
+from profiles.models import NAME_LENGTH, NOTE_LENGTH, USUAL_STRENGTH, Mark, Profile, ProfileGrade
 from profiles.portability import MOST_PROFILES
 from recex.accounts.models import User
 from recex.accounts.portability import CannotLoad
@@ -42,6 +42,7 @@ class EntryData(BaseModel):
     hearted: bool = False
     watched: bool = False
     listed: bool = False
+    note: Annotated[str, Field(max_length=NOTE_LENGTH)] = ""
     is_series: bool = False
     status: Status = Status.UNKNOWN
     # The film that the entry means, unless its IMDb id says that, and whether the member chose it.

@@ -12,7 +12,7 @@ from recex.imports.formats.columns import IGNORE
 from recex.imports.formats.table import column_key
 from recex.imports.titles.headings import BY_HEADING, NAMING_ROLES, is_misnamed
 
-RATING, STATUS, IN_DOUBT = "rating", "status", ""
+RATING, STATUS, NOTE, IN_DOUBT = "rating", "status", "note", ""
 # What a person may choose, with the words that they see.
 ROLES = {
     "title": "Title",
@@ -20,6 +20,7 @@ ROLES = {
     "year": "Year of release",
     RATING: "My rating",
     STATUS: "Status, such as watched or planned",
+    NOTE: "Note, to keep with the saved film",
     "type": "Type, such as film or series",
     "imdb_id": "IMDb id",
     "tmdb_id": "TMDB id",
@@ -35,6 +36,8 @@ ROLES = {
 }
 # A column with more different values than this holds no statuses.
 MOST_STATUSES = 30
+# The columns of RecEx's own export of saved films. No other file's notes are stored unless the person asks for that.
+_OWN_EXPORT = {"title", "year", "imdbid", "tmdbid", "watched", "notes"}
 
 # These are searched for in a heading's folded words.
 _RATING_WORD = re.compile(
@@ -127,6 +130,8 @@ def assign_roles(
         column.role = answers.get(column.key) or role or IGNORE
         if role and column.key not in answers and is_misnamed(role, column.key, keys, column.numbers):
             column.role = IGNORE
+        if keys == _OWN_EXPORT and column.key == "notes" and column.key not in answers:
+            column.role = NOTE
     open_columns = [column for column in columns if column.role == IGNORE and column.key not in answers]
     if not any(column.role == "imdb_id" for column in columns):
         for column in open_columns:

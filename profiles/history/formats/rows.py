@@ -14,6 +14,7 @@ class HistoryRow(TitleRow):
     hearted: bool = False
     watched: bool = False
     listed: bool = False
+    note: str = ""
 
     @property
     def is_seen(self) -> bool:
@@ -27,3 +28,4 @@ class HistoryRow(TitleRow):
         self.hearted |= later.hearted
         self.watched |= later.watched
         self.listed |= later.listed
+        self.note = later.note or self.note

@@ -8,11 +8,12 @@ from itertools import chain, islice
 
 from profiles.history.formats import columns, meanings
 from profiles.history.formats.answers import Answers, ColumnReport, QueriedRating, StatusReport, TableReport
-from profiles.history.formats.columns import IN_DOUBT, MOST_STATUSES, RATING, STATUS, Column
+from profiles.history.formats.columns import IN_DOUBT, MOST_STATUSES, NOTE, RATING, STATUS, Column
 from profiles.history.formats.meanings import DISLIKED, LEFT_OUT, LIKED, NOTHING, SAVED, SEEN
 from profiles.history.formats.ratings import read_rating, scale_in_cell, scale_of_column
 from profiles.history.formats.rows import HistoryRow
-from recex.catalog.text import tidy
+from profiles.models import NOTE_LENGTH
+from recex.catalog.text import tidy, tidy_lines
 from recex.imports.formats import cells
 from recex.imports.formats.cells import BadRow, Row
 from recex.imports.formats.columns import IGNORE
@@ -216,6 +217,9 @@ class TableReader:
         if found.rating is None and DISLIKED in statuses:
             found.rating = 0
         found.hearted, found.watched, found.listed = LIKED in statuses, SEEN in statuses, SAVED in statuses
+        found.note = tidy_lines(row.get(NOTE, ""))[:NOTE_LENGTH]
+        # Only a saved film can have a note.
+        found.listed |= bool(found.note)
 
     def _rating(self, number: int, row: Row) -> float | None:
         """Return the row's rating as a share of its scale."""
