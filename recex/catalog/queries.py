@@ -7,7 +7,7 @@ from django.db.models import Count, Exists, F, ManyToOneRel, Model, OuterRef, Q,
 
 from recex.catalog.attributes import ATTRIBUTES, FILTERS, NAME_LISTS
 from recex.catalog.attributes.filters import AnyOf
-from recex.catalog.cards import cards_by_key
+from recex.catalog.cards import Card, cards_by_key
 from recex.catalog.models import Alias, Credit, Detail, Film, Link, Person, Role, SourceId
 from recex.catalog.shelves.choices import site_limit
 from recex.catalog.shelves.limit import public_films
@@ -27,6 +27,19 @@ class AttributeLine(NamedTuple):
     values: list[tuple[Any, str]]
     # The filter that finds other films with such a value, or "".
     parameter: str
+
+
+class LinkList(NamedTuple):
+    # Each other film, and its link in words.
+    links: list[tuple[Card, str]]
+    # The number of weaker links, which are not listed.
+    more: int
+    # The number of links that are left out because the page shows their films already.
+    repeats: int = 0
+
+    def without(self, shown: Collection[int]) -> "LinkList":
+        kept = [(card, words) for card, words in self.links if card.pk not in shown]
+        return LinkList(kept, self.more, len(self.links) - len(kept))
 
 
 def film_keys(public_ids: Collection[str]) -> dict[str, int]:
@@ -81,18 +94,19 @@ def attribute_lines(film: Film) -> list[AttributeLine]:
     return lines
 
 
-def film_details(film: Film) -> dict[str, Any]:
-    """What the film's page shows: its people, its attributes, and its links to the films within the site's limit."""
-    details: dict[str, Any] = {**people_by_role(film), "attribute_lines": attribute_lines(film)}
+def film_links(film: Film) -> tuple[LinkList, LinkList]:
+    """The film's strongest links to other films, and from them. Those films are within the site's limit."""
     outgoing, incoming = Link.objects.filter(source=film), Link.objects.filter(target=film)
     if site_limit():
         outgoing, incoming = outgoing.filter(target__in=public_films()), incoming.filter(source__in=public_films())
-    links = {"links_out": _strongest_links(outgoing, "target_id"), "links_in": _strongest_links(incoming, "source_id")}
-    cards = cards_by_key([row[0] for rows in links.values() for row in rows])
-    for name, rows in links.items():
-        details[name] = [(cards[key], _describe_link(*facts)) for key, *facts, _ in rows if key in cards]
-        details[f"{name}_more"] = rows[0][-1] - len(rows) if rows else 0
-    return details
+    rows_out, rows_in = _strongest_links(outgoing, "target_id"), _strongest_links(incoming, "source_id")
+    cards = cards_by_key([row[0] for row in (*rows_out, *rows_in)])
+
+    def link_list(rows: list[tuple[Any, ...]]) -> LinkList:
+        links = [(cards[key], _describe_link(*facts)) for key, *facts, _ in rows if key in cards]
+        return LinkList(links, more=rows[0][-1] - len(rows) if rows else 0)
+
+    return link_list(rows_out), link_list(rows_in)
 
 
 def _strongest_links(links: QuerySet[Link], other_film: str) -> list[tuple[Any, ...]]:

@@ -1,4 +1,5 @@
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -10,7 +11,7 @@ from recex.catalog.attributes import CERTIFICATE, FILTERS, KEYWORDS, RATING, SHE
 from recex.catalog.attributes.filters import NameFilter, UnknownName
 from recex.catalog.cards import film_cards
 from recex.catalog.models import Alias, Film, Person
-from recex.catalog.queries import film_details, roles_of
+from recex.catalog.queries import attribute_lines, film_links, people_by_role, roles_of
 from recex.catalog.shelves.choices import site_limit
 from recex.catalog.shelves.limit import public_names
 from recex.catalog.text import tidy
@@ -35,6 +36,7 @@ from similarity.web.browsing import (
     sorted_keys,
 )
 from similarity.web.filter_controls import CONTROLLED_PARAMETERS, filter_controls
+from similarity.web.one_film import without_title
 from similarity.web.outside_links import outside_links
 from similarity.web.tone import tone_panel
 
@@ -62,15 +64,26 @@ def film(request: HttpRequest, public_id: str) -> HttpResponse:
         "panels": [panel(request, found) for panel in film_panels],
         "footers": [footer(request, found) for footer in film_footers],
     }
-    return render(request, "similarity/film.html", context | _facts(found) | _more_like(request, found))
+    context |= _facts(found) | _more_like(request, found)
+    context |= _links(found, context["films_on_cards"], in_full="links" in request.GET)
+    return render(request, "similarity/film.html", context)
+
+
+def _links(found: Film, on_cards: set[int], in_full: bool) -> dict[str, Any]:
+    """Unless they are asked for in full, the two lists leave out the films that the page has already named."""
+    outgoing, incoming = film_links(found)
+    if not in_full:
+        incoming = incoming.without(on_cards | {card.pk for card, _ in outgoing.links})
+        outgoing = outgoing.without(on_cards)
+    return {"links_out": outgoing, "links_in": incoming, "has_links_in_full": in_full}
 
 
 def _facts(found: Film) -> dict[str, Any]:
     """The page has places of its own for some attributes, and lists all the others."""
-    details = film_details(found)
-    lines = {line.name: line for line in details["attribute_lines"]}
+    lines = {line.name: line for line in attribute_lines(found)}
     themes = lines[KEYWORDS.name].values if KEYWORDS.name in lines else []
-    return details | {
+    return {
+        **people_by_role(found),
         "attribute_lines": [line for name, line in lines.items() if name not in SHOWN_APART],
         "themes": themes[:THEMES_SHOWN],
         "more_themes": themes[THEMES_SHOWN:],
@@ -85,8 +98,12 @@ def _more_like(request: HttpRequest, found: Film) -> dict[str, Any]:
     with suppress(NoSpace):
         recommendations, angles = list_and_angles(query, MORE_LIKE_THIS, ROWS_SHOWN)
         rows = [(row, "&".join(filter(None, (from_here, row.steering, shelf_parameters)))) for row in angles]
+    for one in recommendations or ():
+        one.result = replace(one.result, reason=without_title(one.result.reason, found.title))
+    on_cards = [*(recommendations or ()), *(one for row, _ in rows for one in row.recommendations)]
     return {
         "recommendations": recommendations,
+        "films_on_cards": {one.film.pk for one in on_cards},
         "rows": rows[:ROWS_SHOWN],
         "further_rows": rows[ROWS_SHOWN:],
         "from_here": from_here,

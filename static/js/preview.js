@@ -16,6 +16,7 @@ function open(film) {
     if (content() === before) return;
     if (!history.state?.preview) history.pushState({ ...history.state, preview: film }, "");
     dialog.showModal();
+    dialog.scrollTop = 0;
   });
 }
 

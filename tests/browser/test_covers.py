@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 
 from recex.catalog.cards import Card
 from recex.catalog.covers.genres import STYLES
+from recex.catalog.covers.lettering import LETTERINGS
 from tests.browser.conftest import check_page
 
 pytestmark = pytest.mark.browser
@@ -25,7 +26,7 @@ PAINT = """covers => Promise.all(covers.map(async (cover) => {
 }))"""
 # The words that the browser may break, or that are wider than their line.
 BROKEN_WORDS = """async (texts) => {
-    await document.fonts.load("650 1em Fraunces", "Aő");
+    await Promise.all(["Fraunces", "Inter"].map((face) => document.fonts.load(`650 1em ${face}`, "Aő")));
     const canvas = new OffscreenCanvas(1, 1).getContext("2d");
     return texts.flatMap((text) => {
         const style = getComputedStyle(text, "::before");
@@ -35,6 +36,10 @@ BROKEN_WORDS = """async (texts) => {
         return text.dataset.title.split(" ").filter((word) => !fits(word));
     });
 }"""
+SET_LETTERING = """(covers, [all, chosen]) => covers.forEach(({ classList }) => {
+    classList.remove(...all);
+    classList.add(chosen);
+})"""
 AWKWARD_TITLES = [
     "The Reluctant Fundamentalist",
     "The Fundamentals of Caring",
@@ -71,7 +76,9 @@ def luminance(colours):
 def test_no_word_is_broken_or_cut(page):
     show_covers(page, [Card(1, "film", title, 2000, "") for title in AWKWARD_TITLES])
     assert page.locator(".cover-text").count() == len(AWKWARD_TITLES)
-    assert page.locator(".cover-text").evaluate_all(BROKEN_WORDS) == []
+    for lettering in LETTERINGS:
+        page.locator(".cover").evaluate_all(SET_LETTERING, [LETTERINGS, lettering])
+        assert page.locator(".cover-text").evaluate_all(BROKEN_WORDS) == [], lettering
 
 
 @pytest.mark.parametrize("width", [1280])

@@ -82,6 +82,7 @@ def test_a_member_previews_marks_undoes_and_reviews(member_page):
     preview = page.get_by_role("dialog")
     expect(preview.get_by_role("list", name="The link path")).to_contain_text("Fargo")
     expect(preview.locator(".because")).to_contain_text(re.compile("It scores most on .*direction"))
+    expect(preview.locator("header")).to_contain_text("Crime")
     expect(preview.locator(".bars")).to_be_hidden()
     assert preview.locator(".because").bounding_box()["y"] < preview.locator(".plot").bounding_box()["y"]
     preview.get_by_text("The figures").click()

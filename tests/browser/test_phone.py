@@ -39,6 +39,20 @@ def test_a_profiles_first_screen_holds_films_and_the_rest_is_in_a_sheet(member_p
     expect(opener).to_be_focused()
 
 
+def test_a_long_preview_keeps_its_close_button_and_the_next_starts_at_its_top(page):
+    page.set_viewport_size({"width": 390, "height": 500})
+    page.goto(f"/explore?{LIKES}")
+    preview = page.get_by_role("dialog")
+    close = preview.get_by_role("button", name="Close")
+    titles(page).first.click()
+    preview.get_by_role("link", name="Its page").scroll_into_view_if_needed()
+    expect(preview.get_by_role("heading", level=2)).not_to_be_in_viewport()
+    expect(close).to_be_in_viewport(ratio=1)
+    close.click()
+    titles(page).nth(1).click()
+    expect(preview.get_by_role("heading", level=2)).to_be_in_viewport()
+
+
 def test_the_manifest_is_valid_and_its_icons_have_their_sizes(page):
     page.goto("/explore")
     assert page.context.new_cdp_session(page).send("Page.getAppManifest")["errors"] == []

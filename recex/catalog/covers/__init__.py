@@ -13,7 +13,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 from recex.catalog.covers.canvas import Canvas
 from recex.catalog.covers.genres import style_of
-from recex.catalog.covers.lettering import title_size
+from recex.catalog.covers.lettering import LETTERINGS, title_size
 from recex.catalog.covers.palettes import mix_palette
 
 
@@ -47,4 +47,4 @@ def draw_cover(subject: Subject) -> Cover:
     canvas = Canvas(palette, random)
     random.choice(leading.motifs)(canvas)
     ink = "dark-ink" if palette.is_pale else "pale-ink"
-    return Cover(mark_safe(canvas.as_svg()), f"{ink} title-{title_size(subject.title)}")
+    return Cover(mark_safe(canvas.as_svg()), f"{ink} {random.choice(LETTERINGS)} title-{title_size(subject.title)}")

@@ -8,14 +8,19 @@ from recex.catalog.covers.palettes import Palette
 
 WIDTH, HEIGHT, FLOOR = 100, 150, 94
 Point = tuple[float, float]
-# The openings through which a picture is seen, drawn anticlockwise: an arch, a roundel, a mount and a slant.
-FRAMES = (
-    "M8 93H92V49a1 1 0 0 0 -84 0z",
-    "M7 49a1 1 0 0 0 86 0a1 1 0 0 0 -86 0",
-    "M8 8V93H92V8z",
-    "M-1 -1V93L101 76V-1z",
-)
-FRAMED_SHARE = 0.45
+# The openings through which a picture is seen. Each is drawn anticlockwise, so that it cuts a hole.
+FRAMES = {
+    "arch": "M8 93H92V49a1 1 0 0 0 -84 0z",
+    "roundel": "M7 49a1 1 0 0 0 86 0a1 1 0 0 0 -86 0",
+    "mount": "M8 8V93H92V8z",
+    "slant": "M-1 -1V93L101 72V-1z",
+    "bowl": "M-1 -1V56a51 37 0 0 0 102 0V-1z",
+    "pennant": "M-1 -1V70L50 93L101 70V-1z",
+    "hexagon": "M50 4L8 26V71L50 93L92 71V26z",
+    "leaf": "M8 8V55a38 38 0 0 0 38 38H92V46a38 38 0 0 0 -38 -38z",
+    "film strip": "M14 -1V93H86V-1z" + "".join(f"M{x} {y}v6h5v-6z" for x in (4.5, 90.5) for y in range(4, 88, 13)),
+}
+FRAMED_SHARE = 0.8
 
 
 def towards(origin: Point, degrees: float, distance: float) -> Point:
@@ -68,7 +73,8 @@ class Canvas:
     def as_svg(self) -> str:
         """The ground is drawn last, so no motif can get behind the title. Half of all pictures are mirrored."""
         if self.random.random() < FRAMED_SHARE:
-            self.path(self.palette.ground, f"M-1 -1H{WIDTH + 1}V{FLOOR}H-1z{self.random.choice(FRAMES)}")
+            opening = self.random.choice(list(FRAMES.values()))
+            self.path(self.palette.ground, f"M-1 -1H{WIDTH + 1}V{FLOOR}H-1z{opening}")
         self.box(self.palette.ground, -1, FLOOR - 1, WIDTH + 2, HEIGHT)
         mirror = f' transform="matrix(-1 0 0 1 {WIDTH} 0)"' if self.random.random() < 0.5 else ""
         return (

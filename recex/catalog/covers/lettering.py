@@ -1,8 +1,9 @@
-"""The size of a cover's title. Sizes and lengths are in per cent of the cover's width."""
+"""The look and size of a cover's title. Sizes and lengths are in per cent of the cover's width."""
 
 import unicodedata
 
-# static/css/covers.css has a class for each size.
+# static/css/covers.css has a class for each of these letterings, and for each size.
+LETTERINGS = ("serif-left", "serif-centred", "sans-left", "sans-centred")
 SIZES = (17, 15, 13, 11, 10, 9, 8, 7, 6, 5)
 LINE_LENGTH = 84
 # The room for all the lines of a title. One that needs more at `SMALLEST_FOR_HEIGHT` is cut short.
@@ -37,7 +38,7 @@ def _width(text: str) -> float:
 
 
 def _character_width(character: str) -> float:
-    """In ems. These are a little above the widths in bold Fraunces."""
+    """In ems. These are a little above the widths in either typeface."""
     if unicodedata.combining(character):
         return 0
     if character in " ijl.,:;'’!":

@@ -1,6 +1,7 @@
 """Drawn covers. How they look in a browser is in tests/browser/test_covers.py."""
 
 import re
+from collections import Counter
 from statistics import fmean
 from xml.etree import ElementTree
 
@@ -8,6 +9,7 @@ import pytest
 
 from recex.catalog.cards import film_cards
 from recex.catalog.covers import Subject, draw_cover
+from recex.catalog.covers.canvas import FRAMES
 from recex.catalog.covers.genres import DRAMA, STYLES, style_of
 from recex.catalog.covers.lettering import title_size
 from recex.catalog.models import Credit, Film, Genre, Person
@@ -47,6 +49,16 @@ def test_every_drawing_is_distinct_svg_without_the_title(genre):
     assert len(drawings) == len(TITLES)
     tags = {element.tag for drawing in drawings for element in ElementTree.fromstring(drawing).iter()}
     assert tags <= {"svg", "g", "path", "circle"}
+
+
+def test_films_of_one_genre_seldom_share_both_frame_and_lettering():
+    """These two tell covers apart when their motif and hues happen to agree."""
+    covers = [draw_cover(Subject(title, genres=("Horror",))) for title in TITLES]
+    layouts = Counter(
+        (next((name for name, opening in FRAMES.items() if opening in drawing), ""), classes.split()[1])
+        for drawing, classes in covers
+    )
+    assert max(layouts.values()) < len(covers) / 8
 
 
 def test_a_title_shrinks_for_its_widest_word_and_for_its_length():

@@ -112,9 +112,9 @@ def test_a_site_without_the_starter_has_moods_and_says_that_tone_is_estimated(db
     for mood, first in (("darker", "cellar"), ("lighter", "kittens")):
         assert client.get(f"/api/v1/recommendations?mood={mood}").json()["results"][0]["id"] == first
     assert "Kittens Ahoy" in command("recommend", "--mood", "lighter", "-n", 1)
-    assert client.get("/films/cellar").text.count("· estimated") == 3
+    assert client.get("/films/cellar").text.count(">estimated<") == 3
     essay = client.get("/films/essay").text
-    assert (essay.count("· estimated"), "5 of 5" in essay) == (2, True)
+    assert (essay.count(">estimated<"), "5 of 5" in essay) == (2, True)
     assert "Light to dark" not in client.get("/films/nothing").text
 
 
@@ -123,5 +123,5 @@ def test_the_starters_marks_are_shown_as_model_labelled_and_renown_is_not_shown(
     assert "model-labelled" not in client.get("/films/fargo").text
     Film.objects.update(starter=True)
     page = client.get("/films/fargo").text
-    assert page.count("· model-labelled") == 3
+    assert page.count(">model-labelled<") == 3
     assert not any(word in page for word in ("Renown", "renown", "Votes", "Rating"))

@@ -127,9 +127,9 @@ def test_links_beyond_the_limit_do_not_crowd_out_those_within_it(monkeypatch):
     monkeypatch.setattr(queries, "LINKS_SHOWN", 1)
     fargo = Film.objects.get(public_id="fargo")
     weakest = fargo.links_out.order_by("kind", "pk").last().target.public_id
-    assert queries.film_details(fargo)["links_out"][0][0].id != weakest
+    assert queries.film_links(fargo)[0].links[0][0].id != weakest
     make_shelf("DVDs", weakest, use=Shelf.Use.LIMIT)
-    assert [card.id for card, _ in queries.film_details(fargo)["links_out"]] == [weakest]
+    assert [card.id for card, _ in queries.film_links(fargo)[0].links] == [weakest]
 
 
 @pytest.mark.parametrize("name", ["Großer Schrank", "Ταινίες"])
