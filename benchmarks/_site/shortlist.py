@@ -136,7 +136,9 @@ def against_implicit(space: Space) -> Iterator[tuple[str, tuple[float, float]]]:
 
 
 def losses(space: Space, data: Path) -> Iterator[tuple[str, dict[str, Any]]]:
-    for name in ("reddit", "redial"):
+    # The keys mean something only for the real films and their copies. Made-up films may have the same ids.
+    is_enlarged = any(map(COPY.search, space.ids))
+    for name in ("reddit", "redial") if is_enlarged else ():
         if cases := key_cases(space, data / "keys" / f"{name}.csv"):
             pairs = [both_lists(space, query, DEPTH) for query, _ in cases]
             precisions = [

@@ -341,7 +341,8 @@ class ShortlistSettings:
     # Means are taken from this many random films, and spreads, which need more, from this many.
     sample: int = 192
     sample_for_spreads: int = 2000
-    # The most similar people are sought among this many, and the films of the best this many are leads.
+    # The most similar people are sought among this many for each seed, up to `long_history` seeds. The films of the
+    # best this many are leads.
     people: int = 600
     similar_people: int = 40
     # The most entries that are read for one step along the links, and, in thousands, for the leads from keywords or

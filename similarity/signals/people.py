@@ -216,7 +216,8 @@ class PeopleSignal(Signal):
         wanted, limits = seeds.once(self._wanted), self.settings.shortlist
         if self.careers is None or not len(wanted.people.indices):
             return SparseVector.empty(len(self.keys))
-        near = self.careers.near(wanted.centre, limits.people)
+        # The centre of many people's work lies between the cells, so more of them must be opened.
+        near = self.careers.near(wanted.centre, limits.people * min(len(seeds.films), limits.long_history))
         return near.only(wanted.people.at(near.indices) == 0).largest(limits.similar_people)
 
     def _films_of_the_nearest(self, seeds: Seeds) -> SparseVector:
