@@ -38,6 +38,9 @@ class Blend:
         # In company, somebody who likes nothing has no taste to weigh. Their filters still count.
         company = [_in_company(one, query) for one in (query, *query.companions) if one.likes and query.companions]
         self.askers = [Asker(space, one, self.allowed) for one in company or [query]]
+        # The blends that are made from this one share both, so that no pool is scored twice.
+        self._every_film = Pool()
+        self._people_by_pool: dict[Pool, list[PersonScores]] = {}
 
     def on(self, pool: Pool) -> "Blend":
         """The same query on another pool."""
@@ -48,24 +51,26 @@ class Blend:
         return other
 
     def only(self, among: Array) -> "Blend":
-        """The same scores, with only the films of this (n,) mask to choose from. Nothing is scored twice."""
-        other = copy(self)
-        other.people, other.parts = self.people, self.parts
-        other.allowed = self.allowed & among
-        other.allowed_count = int(np.count_nonzero(other.allowed))
-        for worked_out in ("whole", "scores"):
-            vars(other).pop(worked_out, None)
+        """The same scores, with only those of its films to choose from that this (n,) mask holds."""
+        return self.allowing(self.allowed & among)
+
+    def allowing(self, films: Array) -> "Blend":
+        """The same scores, with the films of this (n,) mask to choose from, whatever the query allows."""
+        other = self.on(self.pool)
+        other.allowed, other.allowed_count = films, int(np.count_nonzero(films))
         return other
 
     @cached_property
     def whole(self) -> "Blend":
         """The same query on every film. Unlike a new blend, it limits the work that very many grades can cause."""
-        return self.on(Pool())
+        return self.on(self._every_film)
 
     @cached_property
     def people(self) -> list[PersonScores]:
-        scored = (PersonScores(asker, self.pool) for asker in self.askers)
-        return [person for person in scored if person.parts]
+        if self.pool not in self._people_by_pool:
+            scored = (PersonScores(asker, self.pool) for asker in self.askers)
+            self._people_by_pool[self.pool] = [person for person in scored if person.parts]
+        return self._people_by_pool[self.pool]
 
     @cached_property
     def parts(self) -> dict[str, Array]:

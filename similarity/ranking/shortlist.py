@@ -80,6 +80,17 @@ def _candidates(blend: Blend, cells: Cells, level: int) -> Array:
     return _with_stories(space, np.concatenate(found))
 
 
+def nearest_films(blend: Blend, centre: Array, count: int) -> Array:
+    """The allowed films that have the highest cosines with a (k,) centre, in no order. An index may miss a few."""
+    space, cells = blend.space, derived(blend.space, _Index).cells
+    if cells is None:
+        films = blend.allowed.nonzero()[0]
+        return films[best_places((space.vectors @ centre)[films], count)]
+    films = cells.members(cells.centres @ centre, space.settings.shortlist.nearest, blend.allowed)
+    films = np.concatenate([films, len(cells) + blend.allowed[len(cells) :].nonzero()[0]])
+    return films[best_places(row_products(space.vectors, films, centre), count)]
+
+
 def _with_stories(space: Space, films: Array) -> Array:
     """The films and the other parts of their stories, one of which may take a film's place or be its reason."""
     stories = space.stories[films]
