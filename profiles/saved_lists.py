@@ -118,7 +118,7 @@ class SavedList:
 
         Watched films follow the others. A film that cannot be ranked, such as one that is not out yet, comes last.
         """
-        share_ahead = {}
+        share_ahead: dict[tuple[int, int], float] = {}
         for profile, blend in self._blends.items():
             results = best_results(blend, blend.allowed_count, explain=False)
             share_ahead |= {(profile.pk, result.key): place / len(results) for place, result in enumerate(results)}
