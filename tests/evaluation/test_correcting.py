@@ -75,7 +75,9 @@ def test_seeds_are_added_corrected_and_removed(staff, study, correct):
     Volunteer(study).propose("blood")
     correct("correct-seed", "A Simple Plan")
     assert pool_of(staff, study) == [("Blood Simple (1984)", 1, 0)]
-    assert "No seed was added" in steer(staff, study, "add-seeds", seeds="Amelie\nNo such film at all").text
+    refused = steer(staff, study, "add-seeds", seeds="Amelie\nNo such film at all")
+    assert refused.status_code == 400
+    assert "No seed was added" in refused.text
     steer(staff, study, "add-seeds", seeds="Amelie\nAlien")
     assert list(study.seeds.order_by("pk").values_list("film", flat=True)) == ["plan", "alien", "amelie"]
     correct("remove-seed")

@@ -79,6 +79,21 @@ def test_the_export_is_read_by_the_history_import_without_a_question(profile, me
     profile.saved.filter(film__public_id="blood").update(watched=True)
     profile.saved.update(note='5\n"loved", it')
     history = HistoryPage(stranger, make(stranger, "Copy"))
-    history.send("saved-films.csv", member.get("/saved?csv=1").content)
-    assert history.saves == dict.fromkeys(["matrix", "aliens", "amelie", "sum"], False)
-    assert history.grades == {"blood": Mark.SEEN}
+    profile.saved.filter(film__public_id="aliens").update(note="=1+1")
+    profile.saved.filter(film__public_id="amelie").update(note="", watched=True)
+    page = history.send("saved-films.csv", member.get("/saved?csv=1").content)
+    assert history.saves == {"matrix": False, "aliens": False, "sum": False, "blood": True}
+    notes = dict(history.profile.saved.values_list("film__public_id", "note"))
+    assert notes == dict.fromkeys(["matrix", "sum", "blood"], '5\n"loved", it') | {"aliens": "=1+1"}
+    assert history.grades == {"blood": Mark.SEEN, "amelie": Mark.SEEN}
+
+    history.profile.saved.filter(film__public_id="matrix").update(note="Written since")
+    history.undo(page)
+    assert history.saves == {"matrix": False}
+
+
+def test_the_notes_of_another_file_are_not_stored(stranger):
+    history = HistoryPage(stranger, make(stranger, "Copy"))
+    history.send("watchlist.csv", "Title,Year,Notes\nAlien,1979,Private\n")
+    assert list(history.profile.saved.values_list("note", flat=True)) == [""]
+    assert not history.profile.history.entries.exclude(note="").exists()
