@@ -36,9 +36,11 @@ class EmbedForm(forms.ModelForm):
         placeholders = ", ".join(f"{{{name}}}" for name in [*FIELDS, *(KEPT + name for name in self._columns)])
         self.fields["link_template"].help_text = f"It may use {placeholders}. Left empty, films link to this site."
         self.fields["shelf"].empty_label = "No particular shelf"  # type: ignore[attr-defined]
+        # A chosen column that has since gone or become private is still shown, or saving would drop it unnoticed.
+        id_columns = dict.fromkeys(filter(None, [*self._columns, self.instance.id_column]))
         self.fields["id_column"].widget.choices = [
             ("", "Its id here, imdb:tt0116282 or tmdb:275"),
-            *((name, f"Its {name}") for name in self._columns),
+            *((name, f"Its {name}") for name in id_columns),
         ]
 
     def clean_link_template(self) -> str:

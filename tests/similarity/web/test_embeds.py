@@ -203,3 +203,11 @@ def test_an_admin_is_warned_who_makes_private_a_column_that_an_embed_needs(admin
     change(embed, **use)
     page = admin.post("/staff/embeds/access", {"private_columns": ["Price", "Record"]}, follow=True)
     assert "“Ours” needs “Record”" in page.text and "needs “Price”" not in page.text
+
+
+def test_the_settings_do_not_drop_an_id_column_that_has_become_private(admin, embed):
+    keep("plan", "Record", "b 12")
+    change(embed, id_column="Record")
+    set_private_columns(["Record"])
+    assert '<option value="Record" selected>' in admin.get(embed.get_absolute_url()).text
+    assert "No public column" in admin.post(embed.get_absolute_url(), FORM | {"id_column": "Record"}).text
