@@ -10,6 +10,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import settle
+from tests.browser.curating import curating
 from tests.browser.staying_current import staying_current
 from tests.recex.imports.services.stand_in import KEY, StandIn
 from tests.site import PASSWORD, Site
@@ -106,6 +107,7 @@ def test_every_button_acts_once(chromium, own_site):
             history,
             deck,
             curate,
+            curating,
             lab,
             staff,
             imports,
