@@ -44,7 +44,7 @@ def _mean_and_axes(sentences: Array, settings: PlotSettings) -> tuple[Array, Arr
     variances, axes = np.linalg.eigh(scatter)
     variances, axes = variances[::-1][: settings.components], axes[:, ::-1][:, : settings.components]
     spreads = np.sqrt(np.maximum(variances, variances[0] * 1e-4))
-    return mean.astype(F32), (axes * spreads**-settings.whitening).astype(F32)
+    return np.asarray(mean, F32), (axes * spreads**-settings.whitening).astype(F32)
 
 
 def _rows(sentences: Array, span: slice) -> tuple[Array, Array]:

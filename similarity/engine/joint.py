@@ -48,7 +48,7 @@ class Frame(NamedTuple):
         """Vectors of length 1. An unknown film gets zeros."""
         vectors = unit(rows * self.scales)
         if self.centre.any():
-            vectors = unit(vectors - vectors.any(axis=1)[:, None] * self.centre)
+            vectors = unit(vectors - np.outer(vectors.any(axis=1), self.centre))
         for direction in self.directions:
             vectors = unit(vectors - np.outer(vectors @ direction, direction))
         return vectors
@@ -63,10 +63,10 @@ def find_frame(basis: Array, values: Array, distractions: Iterable[Array], setti
     """The frame that takes out what all films share, and the directions of the (n,) distractions."""
     films, k = basis.shape
     frame = Frame(values ** F32(settings.power), np.zeros(k, F32), np.zeros((0, k), F32))
-    placed = np.count_nonzero(np.einsum("ij,ij->i", basis, basis))
+    placed = int(np.count_nonzero(np.einsum("ij,ij->i", basis, basis)))
     # In a tiny catalogue these directions are mostly chance, so less of them is taken away.
     sureness = F32(placed / (placed + settings.dimensions))
-    frame = frame._replace(centre=sureness * _weighted_sum(frame, basis, np.ones(films)) / F32(max(placed, 1)))
+    frame = frame._replace(centre=_weighted_sum(frame, basis, np.full(films, sureness / max(placed, 1))))
     for distraction in distractions:
         direction = unit(_weighted_sum(frame, basis, distraction - distraction.sum() / max(films, 1)))
         frame = frame._replace(directions=np.vstack([frame.directions, np.sqrt(sureness) * direction]))

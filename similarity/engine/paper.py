@@ -62,7 +62,7 @@ def film_vectors(links: Links, films: int, config: PaperConfig, dtype: type = np
             left, values = _largest_singular(matrix[block][:, block], config.k)
             kept += [(float(value), block, left[:, at]) for at, value in enumerate(values)]
             kept = sorted(kept, key=lambda dimension: -dimension[0])[: config.k]
-    vectors = np.zeros((len(kept), films), dtype)
+    vectors: Array = np.zeros((len(kept), films), dtype)
     for vector, (value, block, column) in zip(vectors, kept, strict=True):
         vector[block] = value * column
     return vectors.T

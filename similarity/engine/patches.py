@@ -68,7 +68,7 @@ def _dense_change(old: Array | None, new: Array) -> Arrays:
     changed = np.ones(len(new), bool)
     for span in spans(min(len(old), len(new)), 2**18 // max(new[:1].size, 1) + 1):
         changed[span] = False if np.array_equal(old[span], new[span]) else _differs(old[span], new[span])
-    rows = np.flatnonzero(changed).astype(np.int32 if len(new) < 2**31 else np.int64)
+    rows: Array = np.flatnonzero(changed).astype(np.int32 if len(new) < 2**31 else np.int64)
     if not len(rows) and len(old) == len(new):
         return {}
     if rows.nbytes + len(rows) * new[:1].nbytes >= new.nbytes:

@@ -20,7 +20,7 @@ Block = csr_array | Array
 # On a flat spectrum, these halve the number of steps.
 SHIFTS = (1.0, 0.5, 0.8, 0.3)
 # With many films, all threads together multiply this many columns at once.
-FEW_COLUMNS = 44
+FEW_COLUMNS = 32
 
 
 class Gram:
@@ -37,7 +37,7 @@ class Gram:
                 shared.append(_narrow(block[:, np.flatnonzero(is_shared)]))
             else:
                 self._dense.append(block)
-        self._diagonal = np.sum(diagonals, axis=0, dtype=F32)
+        self._diagonal = np.asarray(np.sum(diagonals, axis=0), F32)
         self._sparse = hstack(shared, format="csr", dtype=F32)
         self.rows = len(self._diagonal)
 
@@ -52,7 +52,9 @@ class Gram:
             columns = basis[:, span].copy()
             product = self._sparse @ (self._sparse.T @ columns)
             for block in self._dense:
-                product += block @ (block.T @ columns)
+                mixed = block.T @ columns
+                for rows in spans(self.rows):
+                    product[rows] += block[rows] @ mixed
             columns *= diagonal
             np.add(product, columns, out=basis[:, span])
 

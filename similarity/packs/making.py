@@ -115,9 +115,10 @@ def _one_of_each_series(films: Array, space: Space) -> Array:
 def _film_vectors(space: Space, films: Array, opinions: Opinions | None) -> Array:
     """Return a unit vector for each film, made of its place in the space, its genres and its readers."""
     blocks = [(SPACE_WEIGHT, space.vectors[films])]
-    genres = space.signals.get("genre")
-    if isinstance(genres, Genres) and genres.smoothed.size:
-        blocks.append((GENRES_WEIGHT if opinions else GENRES_WEIGHT_WITHOUT_GRADES, genres.smoothed[films]))
+    # Opening the signals for this would read the whole space.
+    genres = space.arrays.get(f"signal.{Genres.name}.smoothed")
+    if genres is not None and genres.size:
+        blocks.append((GENRES_WEIGHT if opinions else GENRES_WEIGHT_WITHOUT_GRADES, genres[films]))
     if opinions:
         blocks.append((1, _reader_vectors(films, opinions)))
     return unit(np.hstack([weight * unit(block - block.mean(axis=0)) for weight, block in blocks]))

@@ -110,7 +110,7 @@ def judged_graph(links: Links, films: int, features: Features, settings: ModelSe
 def link_block(features: Features, graph: LinkGraph, settings: ModelSettings) -> csr_array:
     """The one block of the joint space that depends on the links."""
     if LinksSignal not in features:
-        return csr_array(graph.every.shape, dtype=np.float32)
+        return graph.every * 0
     (block,) = LinksSignal.blocks(features[LinksSignal], graph, settings)
     return block
 
@@ -153,11 +153,11 @@ def _second_stage(
 ) -> Arrays:
     """This thread does the work that needs the interpreter or the database, while others multiply."""
     with _pool(films) as pool:
-        place = partial(pool.submit, _place, early, links, films, settings, start)
-        placing = place() if films <= MANY_FILMS else None
+        place = partial(_place, early, links, films, settings, start)
+        placing = pool.submit(place) if films <= MANY_FILMS else None
         arrays = on_finished(first_stage() | pack_sparse("links", links.by_strength(films)))
         arrays |= on_finished(_paper_arrays(links, films, paper_config))
-        graph, placed = (placing or place()).result()
+        graph, placed = placing.result() if placing else place()
         built = pool.submit(signal_arrays, built_features(arrays), graph, placed["vectors"], settings)
         # The vectors stay as they are, since the signals are reading them.
         arrays |= on_finished(placed) | {"vectors": placed["vectors"]}

@@ -63,8 +63,11 @@ class Draft:
         return checksum
 
     def _wanted(self) -> set[int]:
-        """The newest spaces, the newest full build, and what they need. None but this one may rest on a withdrawal."""
-        newest = [*ready_spaces()[:KEEP], *ready_spaces().filter(base=None)[:1]]
+        """The newest spaces and what they need. None but this one may rest on a withdrawal.
+
+        Full builds are counted apart, so that no update waits while one of those is deleted.
+        """
+        newest = [*ready_spaces()[:KEEP], *ready_spaces().filter(base=None)[:KEEP]]
         wanted = [one for one in newest if one == self._stored or not is_withdrawn(one.consents)]
         return {one.pk for one in wanted} | {one.base_id for one in wanted if one.base_id}
 

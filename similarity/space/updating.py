@@ -15,6 +15,7 @@ from recex.jobs.names import REBUILD_JOB
 from recex.jobs.queries import is_due, is_pending
 from recex.jobs.services import enqueue
 from similarity.engine.arrays import Arrays
+from similarity.engine.cores import MANY_FILMS
 from similarity.engine.patches import make_patch
 from similarity.models import StoredSpace
 from similarity.space import copies, folding
@@ -47,9 +48,13 @@ class _Plan(NamedTuple):
 
 
 def can_update(stored: StoredSpace, revision: Revision) -> bool:
-    """Whether an update is worth trying. After an import of grades it is not."""
+    """Whether an update is worth trying. After an import of grades it is not.
+
+    With very many films it is only for links, since it would take more memory than a rebuild.
+    """
     return (
         stored.films >= FEWEST_FILMS
+        and (stored.films <= MANY_FILMS or stored.kept_revisions == kept_revisions(revision))
         and stored.kept_revisions[-1:] == kept_revisions(revision)[-1:]
         and stored.recipe == site_recipe()
         and not is_withdrawn(stored.consents)
@@ -114,7 +119,7 @@ def _plan(opened: Opened, revision: Revision) -> _Plan | None:
         arrays = opened.private_arrays()
         work = partial(folding.with_links, arrays, read_links(arrays[f"{KEPT}keys"]))
         return _Plan(base, work, opened.patch.arrays if opened.patch else {}, kept_facts(last) | revisions)
-    # A deleted film would change the positions of all later ones. Two readings of the catalogue take too much memory.
+    # A deleted film changes the positions of all later ones. Beside a rebuild, a second snapshot is one too many.
     films_left = Film.objects.filter(pk__lte=opened.base.arrays[f"{KEPT}keys"][-1].item()).count()
     if films_left != base.films or Film.objects.count() > (1 + MOST_GROWTH) * base.films or is_pending(REBUILD_JOB):
         return None

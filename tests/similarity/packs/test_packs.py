@@ -32,7 +32,8 @@ def test_the_starters_packs(db):
     assert len(packs) == 12
     assert max(map(len, packs.values())) * 4 <= sum(map(len, packs.values()))
     genres = ("Horror", "Western", "War", "Science Fiction", "Crime", "Family", "Mystery")
-    named = [(pack(name), genre) for name in packs for genre in genres if genre.lower() in name.lower()]
+    # "Mysteries" is named after "Mystery" too.
+    named = [(pack(name), genre) for name in packs for genre in genres if genre.lower().rstrip("y") in name.lower()]
     assert len(named) >= 5
     for one, genre in named:
         assert Film.objects.filter(pk__in=one.keys, genres__name=genre).count() == len(one.keys), one.name
