@@ -20,6 +20,7 @@ from profiles.models import Mark
 from profiles.tonight import queries, services
 from profiles.tonight.checklist import checklist
 from profiles.views.base import member, own_profile
+from recex.catalog.cards import film_cards
 from recex.extensions import home_panels
 from recex.guards import MB, upload_limit
 from recex.imports.titles.entries import Status
@@ -29,9 +30,11 @@ from recex.parsing import whole_number
 
 def welcome(request: HttpRequest) -> HttpResponse:
     me = member(request)
+    history = History.objects.filter(profile__owner=me).exclude(imports=None).select_related("job").last()
     context = {
         "steps": checklist(me, queries.choices_of(me), None),
-        "history": History.objects.filter(profile__owner=me).exclude(imports=None).select_related("job").last(),
+        "history": history,
+        "seen_films": film_cards(queries.best_known_seen_films(history.profile_id)) if history else [],
         "megabytes": MAX_BYTES // MB,
         "panels": [panel(request) for panel in home_panels],
     }
@@ -54,16 +57,27 @@ def upload_history(request: HttpRequest) -> HttpResponse:
 @login_required
 @never_cache
 def await_history(request: HttpRequest, pk: int) -> HttpResponse:
-    """Wait for the worker, and go on to the picks. If the file gave no likes, the history's page says why."""
+    """Wait for the worker, and go home. If the file gave no film to like, the history's page says why."""
     history = History.objects.filter(profile=own_profile(request, pk)).first()
     if history is None:
         return redirect("history", pk)
     if history.job and history.job.is_pending:
         return render(request, "tonight/waiting.html", {"job": history.job, "worker_is_alive": worker_is_alive()})
     latest = history.imports.order_by("pk").last()
-    if latest and latest.state == HistoryImport.State.DONE and history.profile.grades.filter(value=Mark.LIKE).exists():
+    likeable = history.profile.grades.filter(value__in=(Mark.LIKE, Mark.SEEN))
+    if latest and latest.state == HistoryImport.State.DONE and likeable.exists():
         return redirect(reverse("home", query={"imported": pk}))
     return redirect(history)
+
+
+@login_required
+@require_POST
+def like_seen_films(request: HttpRequest) -> HttpResponse:
+    """A history without ratings, such as Netflix's, says only what was seen. The member ticks what they loved."""
+    profile = own_profile(request, whole_number(request.POST, "profile") or 0)
+    if not services.like_seen_films(profile, request.POST.getlist("film")):
+        messages.error(request, "Tick at least one film that you loved.")
+    return redirect("home")
 
 
 def import_summary(request: HttpRequest) -> dict[str, Any] | None:

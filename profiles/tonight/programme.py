@@ -1,11 +1,13 @@
 """What the home page shows for an evening: three picks and the rows below them, with no film twice.
 
-The catalogue is scored once for all of it. Only the watchlist, whose films a profile's query leaves out, is ranked
-separately, and as on every other page.
+One blend serves all of it, so what the likes say is worked out once. A small catalogue is also scored once. On a large
+one the picks, the watchlist and the rows each score a shortlist.
 """
 
+import zlib
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
@@ -18,17 +20,18 @@ from profiles.tonight import queries
 from profiles.tonight.days import PICK_INTERVALS, Day
 from profiles.tonight.evening import Evening
 from profiles.tonight.picking import PICKS, choose_picks, first_of_each
-from profiles.tonight.rows import LONGEST_ROW, RowMaker, mask_of_positions
+from profiles.tonight.rows import LONGEST_ROW, OwnTaste, RowMaker, mask_of_positions
 from recex.catalog.attributes import MAX_AGE, RUNTIME
 from recex.catalog.cards import Card, cards_by_key
+from recex.catalog.models import Film
 from similarity.asking.understanding import LITTLE_KNOWN
 from similarity.engine.arrays import Array, best_first
 from similarity.ranking.arranging import arrange
 from similarity.ranking.blending import Blend
 from similarity.ranking.explorer import results_for
-from similarity.ranking.filtering import with_shelves
+from similarity.ranking.filtering import allowed_films, released_films, with_shelves
 from similarity.ranking.parameters import Pairs, write_steering, write_wishes
-from similarity.ranking.recommendations import Recommendation
+from similarity.ranking.shortlist import shortlisted
 from similarity.ranking.tastes import Taste, name_taste
 from similarity.space.store import current_space
 
@@ -44,8 +47,11 @@ SHORTEST_FEATURE = 40
 
 class Pick(NamedTuple):
     film: Card
+    plot: str
     reason: str
     is_saved: bool
+    # Whether it lacks something that the request asks for.
+    fits_in_part: bool
 
 
 class Row(NamedTuple):
@@ -53,12 +59,20 @@ class Row(NamedTuple):
     films: list[Card]
     # Where there is more of it, if anywhere.
     address: str = ""
+    # In company, the name of the profile whose taste it is.
+    whose: str = ""
+
+    @property
+    def element_id(self) -> str:
+        """It stays the same while other rows come and go."""
+        return f"films-{zlib.crc32(f'{self.whose}:{self.title}'.encode())}"
 
 
 class _RowPlan(NamedTuple):
     title: str
     positions: list[int]
     address: str = ""
+    whose: str = ""
 
 
 class Programme:
@@ -68,25 +82,27 @@ class Programme:
         self._evening, self._day, self._space = evening, day, current_space()
         self.skipped = queries.skipped_films(day)
         self._skipped = self._space.positions(self.skipped).tolist()
-        # The rows reach far beyond any shortlist, so every film is scored.
-        self._blend = self._blend_of_features().whole
+        self._query = with_shelves(evening.company.query)
         self._waiting = watchlists.waiting_films(evening.company)
+        self._blend = shortlisted(self._blend_to_pick_from())
         picked = self._choose_picks()
         plans = list(self._plan_rows(picked))
         cards = self._cards([*picked, *(film for plan in plans for film in plan.positions)])
-        self.picks = [Pick(cards[film], *self._explain(film)) for film in picked if film in cards]
-        rows = (Row(title, [cards[one] for one in films if one in cards], address) for title, films, address in plans)
+        plots = dict(Film.objects.filter(pk__in=self._space.keys[picked].tolist()).values_list("pk", "plot"))
+        self.picks = [self._pick(film, cards[film], plots) for film in picked if film in cards]
+        rows = (
+            Row(plan.title, [cards[film] for film in plan.positions if film in cards], plan.address, plan.whose)
+            for plan in plans
+        )
         self.rows = [row for row in rows if row.films]
 
-    def _blend_of_features(self) -> Blend:
-        """Short films are left out, unless few others fit or there is a request, which may well be for one."""
-        space, query = self._space, with_shelves(self._evening.company.query)
-        if not self._evening.choices.request:
-            minutes = space.numbers[RUNTIME.name]
-            features = Blend(space, query, among=(minutes == 0) | (minutes >= SHORTEST_FEATURE))
-            if features.allowed_count >= PICK_POOL:
-                return features
-        return Blend(space, query)
+    def _blend_to_pick_from(self) -> Blend:
+        """A request may be for a short film or a saved one. Otherwise shorts are left out, unless few others fit."""
+        blend, minutes = Blend(self._space, self._query), self._space.numbers[RUNTIME.name]
+        if self._evening.choices.request:
+            return blend.allowing(blend.allowed | self._saved)
+        features = blend.only((minutes == 0) | (minutes >= SHORTEST_FEATURE))
+        return features if features.allowed_count >= PICK_POOL else blend
 
     def _cards(self, films: list[int]) -> dict[int, Card]:
         """By position. A film that has been deleted since the space was built has none."""
@@ -94,32 +110,42 @@ class Programme:
         cards = cards_by_key(keys)
         return {film: cards[key] for film, key in zip(films, keys, strict=True) if key in cards}
 
-    def _explain(self, film: int) -> tuple[str, bool]:
-        """A pick's reason, and whether it is on the watchlist."""
-        result = self._watchlist[film].result if film in self._watchlist else results_for(self._blend, [film])[0]
-        return result.reason, result.key in self._waiting
+    def _pick(self, film: int, card: Card, plots: dict[int, str]) -> Pick:
+        (result,) = results_for(self._saved_blend if film in self._watchlist else self._blend, [film])
+        return Pick(card, plots.get(card.pk, ""), result.reason, result.key in self._waiting, result.fits_in_part)
 
     @cached_property
-    def _watchlist(self) -> dict[int, Recommendation]:
-        """The best of the saved films that fit the evening, by position and in order of taste."""
-        count = LONGEST_ROW + PICKS + len(self.skipped)
-        found = watchlists.ranked_by_taste(self._blend.query, self._waiting, count) or []
-        # The space may have been rebuilt this very moment, with a film that this page's space lacks.
-        return {film: one for one in found for film in self._space.positions([one.film.pk]).tolist()}
+    def _saved(self) -> Array:
+        """An (n,) mask of the saved films that fit the evening. A profile's own query leaves them out."""
+        query = watchlists.confined_to(self._query, self._waiting)
+        return np.asarray(allowed_films(self._space, query) & released_films(self._space, query))
 
     @cached_property
-    def _tastes(self) -> list[Taste]:
-        """Those of somebody who watches alone. A company has a compromise instead."""
-        people = self._blend.people
-        return people[0].asker.tastes if len(people) == 1 else []
+    def _saved_blend(self) -> Blend:
+        return shortlisted(self._blend.allowing(self._saved))
 
     @cached_property
-    def _centres(self) -> Array:
-        return np.array([taste.centre for taste in self._tastes])
+    def _watchlist(self) -> list[int]:
+        """The best of the saved films, in order of taste."""
+        return arrange(self._saved_blend, LONGEST_ROW + PICKS + len(self.skipped))[0] if self._waiting else []
+
+    @cached_property
+    def _tastes(self) -> list[OwnTaste]:
+        """The largest taste of each person, then the second of each, and so on. An offered profile's stay private."""
+        query, profiles = self._query, self._evening.profiles
+        names = [one.name for one, own in zip(profiles, query.companions, strict=False) if own.likes]
+        by_person = []
+        for number, asker in enumerate(self._blend.askers):
+            if not asker.query.private:
+                centres = np.array([taste.centre for taste in asker.tastes])
+                whose = names[number] if len(names) > 1 else ""
+                by_person.append([OwnTaste(taste, centres, at, whose) for at, taste in enumerate(asker.tastes)])
+        in_turn = [taste for tastes in zip_longest(*by_person) for taste in tastes if taste]
+        return in_turn[: self._space.settings.order.most_tastes]
 
     def _choose_picks(self) -> list[int]:
         """A request gets its best answers. Otherwise the films take turns, and the last pick is from the watchlist."""
-        space, saved = self._space, list(self._watchlist)
+        space, saved = self._space, self._watchlist
         ranked, _ = arrange(self._blend, PICK_POOL + len(self.skipped))
         # A sequel's turn must not come before that of the film that it follows.
         reserves = [*first_of_each(ranked, space.series), *saved, *ranked]
@@ -137,31 +163,45 @@ class Programme:
         space = self._space
         groupings = [space.series, *(one.groups for one in space.signals.values() if one.groups is not None)]
         if len(self._tastes) > 1:
-            served = np.full(len(space), -1)
-            served[films] = (space.vectors[films] @ self._centres.T).argmax(axis=1)
+            centres, served = np.array([own.taste.centre for own in self._tastes]), np.full(len(space), -1)
+            served[films] = (space.vectors[films] @ centres.T).argmax(axis=1)
             groupings.append(served)
         return groupings
 
     def _plan_rows(self, picked: list[int]) -> Iterator[_RowPlan]:
         space, evening, request = self._space, self._evening, self._evening.choices.request
         shown = [*picked, *self._skipped]
-        saved = [film for film in self._watchlist if film not in shown][:LONGEST_ROW]
-        free = self._blend.scores > -np.inf
-        if request:
-            free &= mask_of_positions(space, best_first(self._blend.scores, ANSWERS))
+        free = self._answers() if request else self._blend.allowed.copy()
+        # Words that only set filters have already ruled out every saved film that does not fit them.
+        has_subject = evening.answer.query.wishes or evening.answer.query.likes
+        saved = [film for film in self._watchlist if film not in shown and (free[film] or not has_subject)]
+        saved = saved[:LONGEST_ROW]
         free[[*shown, *saved]] = False
         maker = RowMaker(self._blend, self._day, free)
         if request:
             yield _RowPlan("More for your request", maker.best(), self._more([]))
         yield _RowPlan("From your watchlist", saved, self._watchlist_address())
-        if not request and not self._tastes:
-            yield _RowPlan("More for tonight", maker.best(), self._more([]))
-        for number, taste in enumerate(self._tastes):
-            films = maker.for_taste(self._centres, number)
-            yield _RowPlan(f"Because you love {name_taste(space, taste)}", films, self._more(self._typical(taste)))
+        if not request:
+            yield from self._plan_rows_of_tastes(maker)
         yield _RowPlan("Hidden gems", maker.hidden_gems(), self._more([("fame", f"{LITTLE_KNOWN:g}")]))
         arrivals = space.positions(queries.new_arrivals(evening.shelves, self._day))
         yield _RowPlan("New on your shelves", maker.among(arrivals))
+
+    def _answers(self) -> Array:
+        """An (n,) mask of the request's best answers."""
+        return mask_of_positions(self._space, self._blend.pool.films_at(best_first(self._blend.scores, ANSWERS)))
+
+    def _plan_rows_of_tastes(self, maker: RowMaker) -> Iterator[_RowPlan]:
+        """What suits all of a company comes first. Somebody alone gets such a row only if no taste fills one."""
+        in_company = len(self._blend.askers) > 1
+        if in_company:
+            yield _RowPlan("More for tonight", maker.best(), self._more([]))
+        rows = maker.for_tastes(self._tastes)
+        for own, films in zip(self._tastes, rows, strict=True):
+            title = f"Because you love {name_taste(self._space, own.taste)}"
+            yield _RowPlan(title, films, self._more(self._typical(own.taste)), own.whose)
+        if not in_company and not any(rows):
+            yield _RowPlan("More for tonight", maker.best(), self._more([]))
 
     def _typical(self, taste: Taste) -> Pairs:
         films = taste.seeds.films

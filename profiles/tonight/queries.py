@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from django.db.models import Count, F
 
-from profiles.models import Mark, Profile
+from profiles.models import Mark, Profile, ProfileGrade
 from profiles.tonight.days import Day
 from profiles.tonight.models import Choices, Skip
 from recex.accounts.models import User
@@ -14,6 +14,7 @@ from recex.catalog.shelves.viewers import current_viewer
 
 NEW_FOR = timedelta(days=30)
 MOST_ARRIVALS = 1000
+SEEN_FILMS_TO_ASK_ABOUT = 36
 
 
 def choices_of(member: User) -> Choices:
@@ -29,6 +30,12 @@ def main_profile(member: User) -> Profile | None:
     """The member's profile with the most likes, a child's coming last. None if they have yet to like a film."""
     liking = member.profiles.filter(grades__value=Mark.LIKE).annotate(likes=Count("grades"))
     return liking.order_by(F("age_limit").desc(nulls_first=True), "-likes", "pk").first()
+
+
+def best_known_seen_films(profile: int) -> list[int]:
+    """The keys of some films that a profile has seen, with no word on how it liked them."""
+    seen = ProfileGrade.objects.filter(profile_id=profile, value=Mark.SEEN).order_by("-film__popularity", "pk")
+    return list(seen.values_list("film_id", flat=True)[:SEEN_FILMS_TO_ASK_ABOUT])
 
 
 def skipped_films(day: Day) -> list[int]:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from profiles.models import NAME_LENGTH, Profile
+from profiles.models import NAME_LENGTH, Mark, Profile
 from profiles.tonight.models import Choices, Skip
 from recex.accounts.models import User
 
@@ -39,3 +39,9 @@ def first_profile(member: User) -> Profile:
     """The profile for a newcomer's history. It bears their name, which is what "Who is watching" should show."""
     profile, _ = Profile.objects.get_or_create(owner=member, name=member.username[:NAME_LENGTH])
     return profile
+
+
+def like_seen_films(profile: Profile, public_ids: Sequence[str]) -> int:
+    """Return how many of these films the profile now likes. One that it dislikes or has not seen is passed over."""
+    grades = profile.grades.filter(value__in=(Mark.SEEN, Mark.LIKE), film__public_id__in=public_ids)
+    return grades.update(value=Mark.LIKE)

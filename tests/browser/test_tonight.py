@@ -129,13 +129,31 @@ def test_a_returning_member_sees_three_picks_without_scrolling(open_page, sign_i
 def test_a_film_in_a_row_is_saved_from_its_preview(member_page):
     page = member_page
     bring_history(page)
-    card = page.locator(".film-row .card-title").first
+    row = page.get_by_role("region", name="Because you love").first.locator(".strip")
+    row.evaluate("row => row.scrollLeft = 100")
+    card = row.locator(".card-title").nth(1)
     title = card.inner_text()
     card.click()
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.locator("#outcome")).to_contain_text(f"{title} is saved")
     saved = page.locator(".pick", has_text="On your watchlist").or_(page.get_by_role("region", name="your watchlist"))
     expect(saved).to_contain_text(title)
+    # The watchlist's row may have come in above it.
+    expect(row).to_have_js_property("scrollLeft", 100)
+    expect(row).to_be_in_viewport()
+
+
+def test_a_history_without_ratings_leads_to_picks_by_a_tick(member_page):
+    page = member_page
+    page.goto("/")
+    viewed = b"Title,Date\nFargo,1/2/24\nChinatown,1/3/24\n"
+    page.get_by_label("Drop your export here").set_input_files(
+        FILE | {"name": "NetflixViewingHistory.csv", "buffer": viewed}
+    )
+    page.get_by_role("checkbox", name="Fargo").check(**JOB)
+    check_page(page)
+    page.get_by_role("button", name="Show my picks").dblclick()
+    expect(page.locator(".pick")).to_have_count(3)
 
 
 @pytest.mark.parametrize("width", [1280])

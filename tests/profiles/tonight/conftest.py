@@ -78,3 +78,16 @@ def choose(client, **choices):
 
 def press(client, action, **fields):
     return client.post("/tonight/films", {"do": action, **fields}, follow=True)
+
+
+def save(profile, *films):
+    for one in films:
+        profile.saved.create(film_id=key(one))
+
+
+def kinds(films):
+    return {one.rstrip("0123456789") for one in films}
+
+
+def taste_rows(page):
+    return [row for row in page.context["programme"].rows if row.title.startswith("Because you love")]

@@ -1,6 +1,6 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from profiles.models import Profile
+from profiles.models import Mark, Profile
 from recex.accounts.services import invite
 from recex.catalog.models import Film
 from recex.imports.services.servers.models import Server
@@ -36,6 +36,26 @@ def test_a_file_that_gives_no_likes_leads_to_the_page_that_says_why(space, membe
     run_jobs()
     assert "Nothing has changed yet" in member.get(waiting, follow=True).text
     assert "brought no liked film" in member.get("/").text
+
+
+def test_a_history_without_ratings_asks_which_films_were_loved(space, member, stranger):
+    viewed = SimpleUploadedFile("NetflixViewingHistory.csv", b"Title,Date\nFargo,1/2/24\nAlien,1/3/24\n")
+    waiting = member.post("/tonight/history", {"files": viewed}).url
+    run_jobs()
+    page, profile = member.get(waiting, follow=True), Profile.objects.get()
+    assert "Which of these did you love?" in page.text
+    assert {film.id for film in page.context["seen_films"]} == {"fargo", "alien"}
+
+    def tick(client, *films):
+        return client.post("/tonight/likes", {"profile": profile.pk, "film": films}, follow=True)
+
+    assert tick(stranger, "fargo").status_code == 404
+    assert "Tick at least one" in tick(member, "no-such-film").text
+    tick(member, "fargo")
+    page = tick(member, "fargo")
+    assert len(picks(page)) == 3
+    assert "Tick at least one" not in page.text
+    assert dict(profile.grades.values_list("film__public_id", "value")) == {"fargo": Mark.LIKE, "alien": Mark.SEEN}
 
 
 def test_no_file_makes_no_profile(space, member):

@@ -16,29 +16,16 @@ from recex.accounts.portability import CannotLoad, dump_account, load_account
 from recex.catalog.models import Film
 from recex.catalog.shelves.models import Shelf
 from recex.catalog.shelves.services import create_shelf, replace_films
-from similarity.ranking.blending import Blend
 from similarity.ranking.recommendations import recommend
+from similarity.ranking.scoring import PersonScores
 from similarity.space.rebuild import rebuild
 from similarity.web.curation.merging import merge
 from tests.conftest import signed_in
 from tests.helpers import film, key
-from tests.profiles.tonight.conftest import choose, everything, liking, picks, press, rows
+from tests.profiles.tonight.conftest import choose, everything, kinds, liking, picks, press, rows, save, taste_rows
 from tests.recex.catalog.shelves.helpers import make_shelf
 
 pytestmark = pytest.mark.usefixtures("clock")
-
-
-def save(profile, *films):
-    for one in films:
-        profile.saved.create(film_id=key(one))
-
-
-def kinds(films):
-    return {one.rstrip("0123456789") for one in films}
-
-
-def taste_rows(page):
-    return [row for row in page.context["programme"].rows if row.title.startswith("Because you love")]
 
 
 def test_three_picks_have_a_reason_a_runtime_and_a_play_link(mine, member):
@@ -52,6 +39,7 @@ def test_three_picks_have_a_reason_a_runtime_and_a_play_link(mine, member):
     for pick, card in zip(found, cards, strict=True):
         card = card.partition("</li>")[0]
         assert pick.reason
+        assert film(pick.film.id).plot in card
         assert f"{pick.film.runtime}\N{NO-BREAK SPACE}min" in card
         assert f'href="https://attic.example/{pick.film.pk}"' in card
     assert "no-store" in page["Cache-Control"]
@@ -82,8 +70,7 @@ def test_the_rows_are_what_their_titles_say_and_repeat_no_film(mine, member):
 def test_more_of_a_taste_keeps_the_choices(mine, member):
     for row, kind in zip(taste_rows(choose(member, minutes=90)), ("crime", "space"), strict=True):
         listed = [one.film for one in member.get(row.address).context["recommendations"]]
-        # The list is in the profile's taste, so its other likes keep a small say.
-        assert sum(one.id.startswith(kind) for one in listed[:12]) >= 9
+        assert kinds(one.id for one in listed[:12]) == {kind}
         assert {one.runtime for one in listed} == {85}
 
 
@@ -167,6 +154,7 @@ def test_a_request_is_answered_and_can_be_cleared(mine, member):
     page = choose(member, request="a family film", minutes=90)
     assert kinds(everything(page)) == {"farm"}
     assert "More for your request" in rows(page)
+    assert not taste_rows(page)
     page = choose(member, clear="request")
     assert kinds(picks(page)) == {"crime", "space"}
     assert page.context["evening"].choices.minutes == 90
@@ -254,8 +242,8 @@ def test_queries_and_scorings_do_not_grow_with_the_rows(films, member, monkeypat
             page = member.get("/")
         return len(rows(page)), len(captured), len(scorings)
 
-    scorings, start = [], Blend.__init__
-    monkeypatch.setattr(Blend, "__init__", lambda *arguments, **options: scorings.append(start(*arguments, **options)))
+    scorings, start = [], PersonScores.__init__
+    monkeypatch.setattr(PersonScores, "__init__", lambda *arguments: scorings.append(start(*arguments)))
     profile = liking(member, "Mine", "crime0")
     save(profile, "crime9", "crime10")
     shelf = make_shelf("Attic", "crime0")
@@ -267,7 +255,7 @@ def test_queries_and_scorings_do_not_grow_with_the_rows(films, member, monkeypat
     many_rows, *many = cost()
     assert many_rows >= few_rows + 2
     assert many == few
-    assert many[1] == 2
+    assert many[1] == 1
 
 
 def test_choices_and_skips_travel_in_the_data_file_and_go_with_the_account(mine, member, stranger):
