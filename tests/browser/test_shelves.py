@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import check_page, settle
+
+pytestmark = pytest.mark.browser
 
 FILES = [
     "Heat (1995)/Heat (1995).mkv",
