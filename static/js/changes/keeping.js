@@ -15,7 +15,9 @@ export function keepState(regions) {
   const within = (selector, roots) => roots.flatMap((root) => [...root.querySelectorAll(selector)]);
   const openFolds = within("details[id][open]", regions);
   const typedFields = within(TYPED_FIELDS, regions).filter((field) => field.value !== field.defaultValue);
-  const scrolled = within(SCROLLERS, regions).map((scroller) => scroller.scrollLeft);
+  // Rows may come and go, so one that has an id is known by that.
+  const nameOf = (scroller, index) => scroller.id || index;
+  const scrolled = new Map(within(SCROLLERS, regions).map((one, index) => [nameOf(one, index), one.scrollLeft]));
   const focused = document.activeElement;
   const focusedRegion = regions.find((region) => region.contains(focused));
   const place = focusedRegion ? buttonsLike(focused, focusedRegion).indexOf(focused) : -1;
@@ -28,7 +30,7 @@ export function keepState(regions) {
       Object.assign(replacement(field) ?? {}, { value, selectionStart, selectionEnd });
     }
     const replaced = regions.map(replacement).filter(Boolean);
-    within(SCROLLERS, replaced).forEach((scroller, index) => (scroller.scrollLeft = scrolled[index] ?? 0));
+    within(SCROLLERS, replaced).forEach((one, index) => (one.scrollLeft = scrolled.get(nameOf(one, index)) ?? 0));
     if (focusedRegion && !focused.isConnected) {
       const region = replacement(focusedRegion);
       const fallback = replaced.find((one) => one.hasAttribute("tabindex"));
