@@ -47,7 +47,7 @@ def prepare_insert(model: type[models.Model], columns: Sequence[str], values: Se
     fields = _fields(model, columns)
     as_arrays = [column for column in values if isinstance(column, np.ndarray)]
     if connection.vendor != "postgresql":
-        ready = [arrays.sqlite_values(column) for column in as_arrays] or list(map(_sqlite_column, fields, values))
+        ready = map(arrays.sqlite_values, as_arrays) if as_arrays else map(_sqlite_column, fields, values)
         return partial(_insert_on_sqlite, target, len(columns), list(chain.from_iterable(zip(*ready, strict=True))))
     if as_arrays:
         return partial(_copy, f"COPY {target} FROM STDIN (FORMAT binary)", arrays.binary_copy(fields, as_arrays))
@@ -66,7 +66,8 @@ def _insert_on_sqlite(target: str, width: int, values: list[Any]) -> None:
     with connection.cursor() as cursor:
         for length, groups in groupby(batches(values, size), key=len):
             # With OR FAIL, SQLite need not copy every page that a statement changes in case it must take it back.
-            cursor.executemany(f"INSERT OR FAIL INTO {target} VALUES {', '.join([row] * (length // width))}", groups)
+            statement = f"INSERT OR FAIL INTO {target} VALUES {', '.join([row] * (length // width))}"
+            cursor.executemany(statement, list(groups))
 
 
 def update(model: type[models.Model], changes: Mapping[int, Mapping[str, Any]]) -> None:
@@ -88,7 +89,7 @@ def update(model: type[models.Model], changes: Mapping[int, Mapping[str, Any]]) 
             else:
                 assignments = ", ".join(f"{name} = %s" for name in names)
                 ready = map(_sqlite_column, _fields(model, (*columns, "id")), zip(*rows, strict=True))
-                cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", zip(*ready, strict=True))
+                cursor.executemany(f"UPDATE {table} SET {assignments} WHERE id = %s", list(zip(*ready, strict=True)))
 
 
 def _quote(name: str) -> str:
@@ -108,11 +109,11 @@ def _fields(model: type[models.Model], columns: Sequence[str]) -> list[models.Fi
     return [cast(models.Field, model._meta.get_field(column)) for column in columns]
 
 
-def _sqlite_column(field: models.Field, values: Column) -> Column:
+def _sqlite_column(field: models.Field, values: Column) -> list[Any]:
     """Write times as Django writes them. SQLite takes every other value as it is."""
     if isinstance(field, models.DateTimeField):
         return list(map(connection.ops.adapt_datetimefield_value, values))
-    return values
+    return list(values)
 
 
 @contextmanager

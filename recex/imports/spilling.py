@@ -24,7 +24,7 @@ class SpillFile:
 
     def __init__(self) -> None:
         # It lies in the data folder, since /tmp is often memory.
-        self._file = SpooledTemporaryFile(BYTES_IN_MEMORY, dir=settings.HOME)  # noqa: SIM115
+        self._file = SpooledTemporaryFile(BYTES_IN_MEMORY, dir=str(settings.HOME))  # noqa: SIM115
         self._size = 0
         weakref.finalize(self, self._file.close)
 

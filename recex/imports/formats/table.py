@@ -201,7 +201,8 @@ def plain_table(file: InputFile, separator: str, headings: list[str] | None = No
     return InputTable(file.name, next(grid(no_progress)), partial(_below, grid, 1), header_row=1)
 
 
-class _Delimited(NamedTuple):
+@dataclass
+class _Delimited:
     """The grid of a CSV file."""
 
     plain_text: PlainText

@@ -1,6 +1,6 @@
 """Planning the changes to readers and their grades."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
 from itertools import repeat
 from pathlib import Path
@@ -48,7 +48,7 @@ class GradePlanner:
         self._scales: list[float] = []
         self._names: list[str] = []
 
-    def plan(self, tables: Sequence[GradeTable], progress: OnProgress) -> None:
+    def plan(self, tables: Iterable[GradeTable], progress: OnProgress) -> None:
         for table in tables:
             self._read(table, progress)
         keys, from_other_sources = self._plan_readers(progress)
