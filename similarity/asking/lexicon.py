@@ -116,10 +116,13 @@ def lexicon(space: Space) -> Lexicon:
     return derived(space, Lexicon)
 
 
-def best_known_films(space: Space, person: str) -> list[int]:
-    """The keys of the most typical of a person's best-known films. Only their usual role counts."""
-    careers = [one.films_of([person]) for one in space.signals.values() if isinstance(one, PeopleSignal)]
-    films = max(careers, key=len)
+def career(space: Space, person: str) -> Array:
+    """The positions of a person's films in their usual role."""
+    return max((one.films_of([person]) for one in space.signals.values() if isinstance(one, PeopleSignal)), key=len)
+
+
+def best_known_films(space: Space, films: Array) -> list[int]:
+    """The keys of the most typical of the best known of these films."""
     known = films[best_first(lexicon(space).fame[films], 2 * FILMS_OF_A_STYLE)]
     typical = best_first(space.vectors[known] @ space.vectors[films].sum(axis=0), FILMS_OF_A_STYLE)
     keys: list[int] = space.keys[known[typical]].tolist()

@@ -32,6 +32,7 @@ COMPARISONS = {
 }
 # The starter has something to add if it links the named films with so many that the catalogue does not.
 FEWEST_NEW_LINKS = 4
+FEW_CERTIFICATES = "Most films here have no certificate, and an age limit leaves those out."
 NOTHING_ASKED = "That names nothing in particular, so here are well-known films."
 
 
@@ -57,12 +58,13 @@ def ask(space: Space, request: str, query: Query | None = None, profile: Query |
             understood = refined(understood, Query(filters=Filters(max_age=earlier_age)))
     if refuses_sequels:
         understood = refined(understood, _without_sequels(space, (*query.likes, *understood.likes)))
-    if _starter_knows_more(space, understood.likes):
+    has_themes = any(wish.subject == SAME_THEMES.subject for wish in understood.wishes)
+    if not has_themes and _starter_knows_more(space, understood.likes):
         understood = refined(understood, Query(wishes=(SAME_THEMES,)))
     for comparison in comparisons:
         films = understood.likes or _listed_films(space, refined(query, understood), profile)
         understood = refined(understood, _compared(space, comparison, films))
-    notes += _unknown_words(space, understood)
+    notes += _unknown_words(space, understood) + _few_certificates(space, understood)
     if request.strip() and refined(query, understood).is_blank and (profile is None or profile.is_blank):
         if understood == Query() and not notes:
             notes = (NOTHING_ASKED,)
@@ -112,6 +114,14 @@ def _without_sequels(space: Space, likes: tuple[int, ...]) -> Query:
     by_series = {space.series.item(film): film for film in space.positions(likes[::-1]).tolist()}
     wishes = [Wish("avoid", "series", space.ids[film]) for series, film in by_series.items() if series >= 0]
     return Query(wishes=tuple(wishes or [Wish("avoid", "keyword", "sequel")]))
+
+
+def _few_certificates(space: Space, understood: Query) -> tuple[str, ...]:
+    """Say why the obvious films for a child may be missing."""
+    if "max_age" not in understood.filters.stored():
+        return ()
+    certificates = space.tags["certificate"]
+    return (FEW_CERTIFICATES,) if certificates.films_with_any(certificates.names).mean() < 1 / 2 else ()
 
 
 def _unknown_words(space: Space, understood: Query) -> tuple[str, ...]:

@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from recex.catalog.attributes.certificates import certificate_age
 from recex.catalog.attributes.filters import MAX_NAMES
 from recex.catalog.shelves.viewers import current_viewer
 from recex.catalog.text import fold, tidy_lines
 from similarity.asking.ages import NO_AGE_READ, may_name_a_child
 from similarity.asking.films import FilmFinder
-from similarity.asking.lexicon import best_known_films, lexicon
+from similarity.asking.lexicon import best_known_films, career, lexicon
 from similarity.asking.names import NameFinder, find_shelves
 from similarity.asking.phrases import Phrases
 from similarity.asking.quantities import find_quantities
@@ -20,12 +22,13 @@ from similarity.asking.subjects import spellings_of, with_choices_together
 from similarity.asking.text import Finding, Kind, Range, RequestText, Stance
 from similarity.asking.titles import NamedFilm
 from similarity.asking.vocabulary import CHILD_AGE, FOREIGN, PATCHY_GENRES, UNSTATED_AGES, word_set
+from similarity.engine.arrays import Array
 from similarity.engine.signal import OPPOSITE_MOODS
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import MAX_REQUEST_LENGTH, check_length
 from similarity.ranking.query import Query
 from similarity.ranking.wish_labels import listed_labels
-from similarity.ranking.wishes import MAX_WISHES, WORDS, Attitude, Wish, distinct_wishes
+from similarity.ranking.wishes import MAX_WISHES, SAME_THEMES, WORDS, Attitude, Wish, distinct_wishes
 from similarity.space.space import Space
 
 # The positions to which requests move sliders.
@@ -37,7 +40,7 @@ OLDEST_CHILD = 12
 PATCHY_SHARE = 0.01
 # A refusal takes in this many of the keywords that contain its word, the commonest first.
 MOST_REFUSED_KEYWORDS = 16
-# The styles of at most this many people are turned into films.
+# The styles of at most this many people or studios are turned into films.
 MOST_MODELS = 4
 
 OPPOSITE_MOOD = {one: other for pair in OPPOSITE_MOODS for one, other in (pair, pair[::-1])}
@@ -101,8 +104,8 @@ class _QueryBuilder:
         self._wishes: list[Wish] = []
         self._comparisons: list[str] = []
         self._notes: list[str] = []
-        # The people whose style is asked for.
-        self._models: list[str] = []
+        # For each person or studio whose style is asked for, the positions of their films.
+        self._models: list[Array] = []
         self._refuses_sequels = False
         self._required: dict[Kind, list[Finding]] = defaultdict(list)
 
@@ -199,16 +202,17 @@ class _QueryBuilder:
             self._role(finding)
         elif finding.stance in _POSITIVE and self._is_comparison(finding):
             self._wishes.append(Wish("prefer", "person", "|".join(finding.value)))
-            self._models += finding.value
+            self._models += [career(self._space, person) for person in finding.value]
         else:
             self._wish(finding, "person", finding.value)
 
     def _add_films_of_models(self) -> None:
-        """Unless the request names films of its own, a person's best-known ones stand for their style."""
+        """Unless the request names films of its own, a person's or a studio's best-known ones stand for their style."""
         if not any(stance in _POSITIVE for stance in self._marks.values()):
-            for person in self._models[:MOST_MODELS]:
-                for film in best_known_films(self._space, person):
+            for films in self._models[:MOST_MODELS]:
+                for film in best_known_films(self._space, films):
                     self._marks.setdefault(film, Stance.PREFERRED)
+                    self._wishes.append(SAME_THEMES._replace(attitude="want"))
         refused = set(self._names.get("without_person", ()))
         self._wishes = [wish for wish in self._wishes if wish.subject != "person" or set(wish.names) - refused]
 
@@ -320,6 +324,7 @@ class _QueryBuilder:
             self._names["without_keyword"] += refused
         elif is_listed and finding.stance is Stance.REQUIRED and self._is_comparison(finding):
             self._wishes.append(Wish("prefer", "keyword", "|".join(spellings)))
+            self._models.append(np.array([*self._lexicon.labels.films_with(finding.value)], int))
         else:
             self._wish(finding, "keyword", spellings)
         if finding.value == "tearjerker" and finding.stance in _NEGATIVE:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 from similarity.asking.text import Kind, Range, Stance
+from similarity.ranking.wishes import CHILDRENS_GENRES
 
 SHORT_MINUTES, NOT_LONG_MINUTES, LONG_MINUTES = 95, 110, 140
 # The last year of an old film, and of a classic.
@@ -74,7 +75,7 @@ GENRES = {
     "crime": ("crime", ""),
     "documentary": ("documentary", "doc, docu, doco, non fiction, nonfiction, documentry"),
     "drama": ("drama", ""),
-    "family": ("family, children, childrens, kids", ""),
+    "family": (", ".join(CHILDRENS_GENRES), ""),
     "fantasy": ("fantasy", ""),
     "film noir": ("film noir, noir", "films noir"),
     "history": ("history, historical", "historic"),

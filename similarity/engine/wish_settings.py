@@ -53,6 +53,8 @@ class WishSettings:
     say_of_best: Exponent = 3.0
     # A rare word seems to tell little, for want of examples. So without a keyword, words have at least this say.
     least_say: Share = 0.5
+    # A film that seems to lack one of several topics fits fully if it matches this well beside the best that has all.
+    nearly_the_best: Share = 0.1
     # With no liked film, what is preferred counts as one more topic, with this much say.
     preferred_topic: Share = 0.5
     # A film fits fully if its chance of each topic is this share of the best film's.
@@ -73,12 +75,15 @@ class WishSettings:
     # For "the same themes": the weights of having all of a liked film's labels, and of a link to it in the starter.
     shared_labels: float = 5.0
     starter_link: float = 2.0
+    # Where those themes are wanted, having all the labels that recur among the liked films adds this much.
+    recurring_labels: float = 12.0
     # Words lift poor films as readily as good ones. So beside words, each point of rating counts this much more. That
     # alone would bring the best-known films back, so they lose this much.
     rating_beside_words: float = 3.5
     prominence_beside_words: float = 1.0
     # The weights of a genre, country, language, person or range. A preferred genre is mild only beside liked films.
     wanted_name: float = 4.5
+    wanted_country: float = 7.0
     preferred_genre: float = 1.5
     preferred_name: float = 4.0
     avoided_name: float = 6.0
@@ -88,8 +93,24 @@ class WishSettings:
     typical: float = 0.85
     # A film is fully typical of a genre from this cosine with it on, so that it need not be nothing else.
     typical_genre: float = 0.6
-    # A film is only this typical of a genre or a country that the starter does not give it.
+    # A film is only this typical of a genre that the starter does not give it.
     denied_name: float = 0.3
+    # The starter names the main one first. A genre counts this share of the one before it, and a later country this.
+    later_genre: Share = 0.85
+    later_country: Share = 0.5
+    # How typical a film in the commonest language is of a country that mostly speaks another.
+    second_language: Share = 0.4
+    # Beside a topic, a film loses this much for each mark by which its tone is not this far beyond the middle.
+    against_mood: float = 4.0
+    clear_mood: float = 1.0
+    # A film whose darkness and demand average more than this suits a child only if it was made for children.
+    most_for_children: float = 2.55
+    # With no liked film, one of fewer minutes than this loses so much.
+    shortest_feature: int = 65
+    not_a_feature: float = 4.0
+    # With the fame slider this low, the starter's least known films gain so much, and its best known lose it.
+    little_known: float = 2.0
+    hidden_gem: float = 5.0
     # A film that is less typical than this of a wanted genre fits only in part.
     least_typical: float = 0.2
     # What a person's films count outside their usual role.

@@ -9,11 +9,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from similarity.engine.arrays import Array, Strings, best_first, unpack_sparse
-from similarity.engine.linear import F32, TINY, column_counts, unit
-from similarity.ranking.derived import derived
+from similarity.engine.arrays import Array, Strings, best_first
+from similarity.engine.linear import F32, TINY, unit
 from similarity.ranking.query import Query
+from similarity.ranking.wish_expectations import against_moods, hidden_gems, suits_children, too_short
 from similarity.ranking.wish_labels import labels
+from similarity.ranking.wish_origins import typical_of_countries
 from similarity.ranking.wish_topics import MOST_TOPICS, Term, Topic, TopicMatch, as_one, cosines_of_meaning, read_topics
 from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
 from similarity.signals.fame.signal import Fame
@@ -22,7 +23,15 @@ from similarity.signals.people import PeopleSignal
 from similarity.space.space import KEPT, Space
 
 # A wish adds to the part of the signal that reads the same data.
-SIGNALS_BY_SUBJECT = {WORDS: "plot", "year": "date", "person": "actors", "actor": "actors", "director": "director"}
+SIGNALS_BY_SUBJECT = {
+    WORDS: "plot",
+    "mood": "tone",
+    "fame": "fame",
+    "year": "date",
+    "person": "actors",
+    "actor": "actors",
+    "director": "director",
+}
 OTHER_SUBJECTS_SIGNAL = "genre"
 _ATTRIBUTES = {"genre": "genres", "country": "countries", "language": "language", "certificate": "certificate"}
 # A film is fully relevant if it matches as well as so many of the best do on average.
@@ -64,6 +73,19 @@ class WishScores:
             elif wish.subject not in (WORDS, "keyword"):
                 self._add(wish.subject, self._weight(wish) * self._fit(wish))
         self._doubt_refused_genres(query)
+        if every_wish:
+            self._add_expectations(query)
+
+    def _add_expectations(self, query: Query) -> None:
+        space, own = self._space, self._settings
+        if self.relevance is not None and (shortfall := against_moods(space, query)) is not None:
+            self._add("mood", -own.against_mood * shortfall)
+        if (suits := suits_children(space, query)) is not None:
+            self._require(suits)
+        if not query.likes:
+            self._add("fame", -own.not_a_feature * too_short(space, query))
+            if (gems := hidden_gems(space, query)) is not None:
+                self._add("fame", own.hidden_gem * gems * (1 if self.relevance is None else self.relevance))
 
     def _require(self, fits: Array) -> None:
         self.fits_fully = fits if self.fits_fully is None else self.fits_fully & fits
@@ -80,6 +102,8 @@ class WishScores:
             return own.wanted_words if wish.attitude == "want" else -own.avoided_series
         if wish.attitude == "prefer":
             return own.preferred_genre if wish.subject == "genre" and self._has_likes else own.preferred_name
+        if (wish.attitude, wish.subject) == ("want", "country"):
+            return own.wanted_country
         return own.wanted_name if wish.attitude == "want" else -own.avoided_name
 
     def _fit(self, wish: Wish) -> Array:
@@ -101,14 +125,15 @@ class WishScores:
         having = space.tags[attribute].films_with_any(wish.names)
         if wish.attitude == "avoid" or wish.subject in ("language", "certificate"):
             return having.astype(F32)
-        typical = (
-            _typical_of_genres(space, wish.names) if wish.subject == "genre" else _typical_of_countries(space, having)
-        )
-        if wish.subject == "country" and wish.attitude == "want":
-            self._require(having & (typical > 0))
-        typical = typical * np.where(labels(space).denies(wish.names, attribute), self._settings.denied_name, 1)
-        if wish.subject == "genre" and wish.attitude == "want" and self.relevance is not None:
-            self._require(having & (typical >= self._settings.least_typical))
+        if wish.subject == "genre":
+            typical = _typical_of_genres(space, wish.names)
+            if wish.attitude == "want" and self.relevance is not None:
+                self._require(having & (typical >= self._settings.least_typical))
+            typical *= self._settings.later_genre ** np.maximum(labels(space).places(wish.names, attribute), 0)
+        else:
+            typical = typical_of_countries(space, wish.names, having)
+            if wish.attitude == "want":
+                self._require(having & (typical > 0))
         return having * (1 - self._settings.typical + self._settings.typical * typical)
 
     def _add_themes(self, liked: Array, wish: Wish) -> None:
@@ -119,6 +144,8 @@ class WishScores:
             fit[known.linked_with(film)] += own.starter_link
         # Several films seldom agree, so their sum is not cut down to a mean.
         self._add(wish.subject, fit * F32((-1 if wish.attitude == "avoid" else 1) / max(len(liked), 1) ** 0.5))
+        if wish.attitude == "want":
+            self._add(wish.subject, own.recurring_labels * known.recurring_in(liked.tolist()))
 
     def _doubt_refused_genres(self, query: Query) -> None:
         """A film passes the filter if the catalogue lacks the genre, but the starter may know better."""
@@ -137,7 +164,9 @@ class WishScores:
         self._add(WORDS, own.wanted_words * fit + own.wanted_nearness * self.nearness)
         self.terms += as_one([*wanted, *preferred]).terms
         if found.has_all is not None:
-            self._require(found.has_all)
+            best = found.match[found.has_all & self._allowed].max(initial=0)
+            is_as_good = (found.match >= own.nearly_the_best * best) & (best > 0 and len(wanted) > 1)
+            self._require(found.has_all | is_as_good)
 
     def _add_preferred(self, topics: Sequence[Topic]) -> None:
         if not topics:
@@ -215,38 +244,13 @@ def _credited(space: Space, wish: Wish) -> Array:
     return fit
 
 
-def _typical_of_genres(space: Space, names: Sequence[str]) -> Array | float:
-    """How much of a film, and of the films around it, is these genres."""
-    genres = space.signals.get(Genres.name)
-    if not isinstance(genres, Genres):
-        return 1.0
+def _typical_of_genres(space: Space, names: Sequence[str]) -> Array:
+    """(n,) how much of a film, and of the films around it, is these genres."""
+    own, genres = space.settings.wishes, space.signals.get(Genres.name)
+    typical = np.where(labels(space).denies(names, "genres"), own.denied_name, 1.0)
     wanted = {name.casefold() for name in names}
-    columns = [at for at, name in enumerate(genres.names) if name.casefold() in wanted]
-    shares = np.maximum(genres.smoothed[:, columns], 0).sum(axis=1)
-    return np.minimum(shares / F32(space.settings.wishes.typical_genre), 1) if columns else 1.0
-
-
-class _Origins:
-    """Each film's number of countries, and its language as a number, which is -1 where it is unknown."""
-
-    def __init__(self, space: Space) -> None:
-        self.country_counts = np.maximum(column_counts(unpack_sparse(f"{KEPT}tags.countries", space.arrays)), 1)
-        self.languages = np.full(len(space), -1)
-        languages, films = unpack_sparse(f"{KEPT}tags.language", space.arrays).nonzero()
-        self.languages[films] = languages
-        self.commonest_language = np.bincount(languages, minlength=1).argmax()
-
-
-def _typical_of_countries(space: Space, having: Array) -> Array:
-    """A film is typical if it has few other countries, and is in a language in which these make films by themselves."""
-    origins = derived(space, _Origins)
-    is_known = origins.languages >= 0
-    own = origins.languages[having & is_known & (origins.country_counts == 1)]
-    uses = np.bincount(own, minlength=origins.languages.max(initial=0) + 1)
-    is_native = uses >= space.settings.wishes.native_language * uses.sum()
-    is_typical = is_native[origins.languages]
-    if uses.any() and uses.argmax() != origins.commonest_language:
-        # India makes films in English, but its co-productions in English are mostly other countries' films.
-        is_typical &= (origins.languages != origins.commonest_language) | (origins.country_counts == 1)
-    share = 1 / origins.country_counts.astype(F32)
-    return np.where(is_known, is_typical * (1 + share) / 2, share).astype(F32)
+    if isinstance(genres, Genres) and (
+        columns := [at for at, one in enumerate(genres.names) if one.casefold() in wanted]
+    ):
+        typical *= np.minimum(np.maximum(genres.smoothed[:, columns], 0).sum(axis=1) / own.typical_genre, 1)
+    return typical

@@ -179,6 +179,7 @@ def _terms(space: Space, spelt: Iterable[Sequence[str]], *, is_keyword: bool) ->
     for asked, *related in spelt:
         presence, labelled = np.zeros((2, len(space)), F32)
         names = asked.split(EITHER)
+        has_synonyms = bool(related)
         related += [form for name in names for form in other_forms(name)]
         factors = dict.fromkeys(related[:MOST_TERMS], own.related) | dict.fromkeys(names[:MOST_TERMS], 1.0)
         if not any(map(labels(space).films_with, names)):
@@ -191,7 +192,9 @@ def _terms(space: Space, spelt: Iterable[Sequence[str]], *, is_keyword: bool) ->
             labelled[[*films]] = np.minimum(labelled[[*films]] + worths, 1)
         if count := np.count_nonzero(presence):
             rarity = min(np.log(1 + len(space) / count), own.most_rarity)
-            worth = 1.0 if is_keyword else word_index(space).worth(asked)
+            # A catalogue has keywords such as "woman" and "home", which tell no more than the plain words do.
+            is_subject = is_keyword and (has_synonyms or not asked.isalpha() or labelled.any())
+            worth = 1.0 if is_subject else word_index(space).worth(asked)
             weight = rarity * (1.0 if is_keyword else own.plain_word * worth)
             terms.append(Term(asked, presence, labelled, float(weight + TINY), worth))
     return terms

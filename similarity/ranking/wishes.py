@@ -21,6 +21,8 @@ EITHER = " or "
 PERSON_SUBJECTS = ("person", "director", "actor")
 NAME_SUBJECTS = ("keyword", "genre", "country", "language", "certificate", *PERSON_SUBJECTS, "series", "themes")
 RANGE_SUBJECTS = ("year", "runtime")
+# The folded names that catalogues give to the genre of films for children.
+CHILDRENS_GENRES = ("family", "children", "childrens", "kids")
 _RANGE = re.compile(r"([0-9]{1,4})?-([0-9]{1,4})?")
 
 

@@ -62,7 +62,8 @@ def test_another_form_of_a_word_matches(space):
 def test_styles_and_studios_are_known_although_the_catalogue_lacks_them(space):
     assert set(answer(space, "takes place in one room")[:2]) == {"window", "rope"}
     assert (labels(space, "studio ghibli"), answer(space, "studio ghibli")[0]) == (["Studio Ghibli"], "totoro")
-    assert labels(space, "ghibli style") == ["Ideally Studio Ghibli"]
+    assert labels(space, "ghibli style") == ["Ideally Studio Ghibli", "Above all the same themes"]
+    assert ask(space, "ghibli style").query.likes == (space.keys[list(space.ids).index("totoro")],)
     assert answer(space, "a cartoon")[0] == "aladdin"
     assert answer(space, "a cartoon that isn't disney")[-1] == "aladdin"
 
@@ -74,7 +75,10 @@ def test_every_listed_label_can_be_asked_for(space):
 
 @pytest.mark.parametrize("ending", ["but not by him", "but not his", "by someone else"])
 def test_a_pronoun_refuses_the_person_whose_style_is_asked_for(space, ending):
-    assert labels(space, f"alfred hitchcock vibes {ending}") == ["Without Alfred Hitchcock"]
+    assert labels(space, f"alfred hitchcock vibes {ending}") == [
+        "Without Alfred Hitchcock",
+        "Above all the same themes",
+    ]
 
 
 def test_words_about_the_evening_are_no_subject(space):

@@ -42,8 +42,8 @@ FILM_CASES = {
     "we never liked Heat, a comedy": "dislike=heat&with_genre=Comedy",
     "couldn't get into Heat, a comedy": "dislike=heat&with_genre=Comedy",
     "her 2013 and heat": "like=her&like=heat",
-    "michael mann vibes": "like=heat&prefer=person:michael-mann",
-    "Michael Mann style but not by Michael Mann": "like=heat&without_person=michael-mann",
+    "michael mann vibes": "like=heat&prefer=person:michael-mann&want=themes:liked",
+    "Michael Mann style but not by Michael Mann": "like=heat&without_person=michael-mann&want=themes:liked",
     # A common word is no film unless the sentence says so.
     "heat": "want=heat",
     "a writer in the heat": "want=writer in the heat",
