@@ -3,14 +3,18 @@
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from recex.catalog.attributes import RANGES
 from recex.catalog.attributes.filters import MAX_NAMES
 from similarity.asking.understanding import OPPOSITE_MOOD
-from similarity.engine.arrays import best_first
+from similarity.engine.arrays import Array, best_first
 from similarity.engine.linear import unit
+from similarity.engine.signal import Seeds
 from similarity.ranking.filters import Filters
 from similarity.ranking.parameters import within_steps
 from similarity.ranking.query import Query
+from similarity.ranking.tastes import find_tastes
 from similarity.ranking.wish_scoring import implied_wishes
 from similarity.ranking.wishes import MAX_WISHES, distinct_wishes
 from similarity.space.space import Space
@@ -71,18 +75,29 @@ def in_taste_of(space: Space, profile: Query | None, request: Query) -> Query:
         return request
     request = replace(request, wishes=(*implied_wishes(request), *request.wishes))
     query = replace(refined(profile, request), method=request.method, table=request.table)
-    named, own = space.positions(request.likes), space.positions(film for film in profile.likes if film in query.likes)
-    own = own[[film not in named for film in own]] if len(own) else own
-    if not (len(named) and len(own)):
+    named = space.positions(request.likes)
+    if not len(named):
         return query
+    liked = space.positions(profile.likes)
+    own = liked[np.isin(liked, space.positions(query.likes)) & ~np.isin(liked, named)]
+    if not len(own):
+        return query
+    if np.isin(named, liked).all():
+        own = own[np.isin(own, _of_the_same_tastes(space, liked, named))]
     # Among hundreds of likes, the films that the request names would count for nothing.
     settings = space.settings.wishes
     nearest = own[best_first(space.vectors[own] @ unit(space.vectors[named].sum(axis=0)), settings.profile_likes)]
     kept = space.keys[nearest].tolist()
-    strength = settings.profile_share / (1 - settings.profile_share) * len(named) / len(kept)
+    strength = settings.profile_share / (1 - settings.profile_share) * len(named) / max(len(kept), 1)
     return replace(
         query,
         likes=(*request.likes, *kept),
         leave_out=(*query.leave_out, *profile.likes),
         strengths=dict.fromkeys(kept, strength),
     )
+
+
+def _of_the_same_tastes(space: Space, liked: Array, named: Array) -> Array:
+    """Somebody who names only their own likes asks for that side of their taste, so the other sides have no say."""
+    tastes = [taste.seeds.films for taste in find_tastes(space, Seeds.even(liked))]
+    return np.concatenate([named, *(films for films in tastes if np.isin(films, named).any())])
