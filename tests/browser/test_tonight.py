@@ -129,18 +129,20 @@ def test_a_returning_member_sees_three_picks_without_scrolling(open_page, sign_i
 def test_a_film_in_a_row_is_saved_from_its_preview(member_page):
     page = member_page
     bring_history(page)
-    row = page.get_by_role("region", name="Because you love").first.locator(".strip")
+    row = page.get_by_role("region", name="Because you love").last.locator(".strip")
     row.evaluate("row => row.scrollLeft = 100")
     card = row.locator(".card-title").nth(1)
     title = card.inner_text()
+    row.evaluate("row => row.scrollIntoView()")
     card.click()
+    height = page.evaluate("scrollY")
     page.get_by_role("dialog").get_by_role("button", name="Save").click()
     expect(page.locator("#outcome")).to_contain_text(f"{title} is saved")
     saved = page.locator(".pick", has_text="On your watchlist").or_(page.get_by_role("region", name="your watchlist"))
     expect(saved).to_contain_text(title)
     # The watchlist's row may have come in above it.
     expect(row).to_have_js_property("scrollLeft", 100)
-    expect(row).to_be_in_viewport()
+    assert page.evaluate("scrollY") == height
 
 
 def test_a_history_without_ratings_leads_to_picks_by_a_tick(member_page):
