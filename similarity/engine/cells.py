@@ -23,6 +23,7 @@ CELLS_PER_ROOT, SMALLEST_CELL = 2.0, 12
 # k-means takes this many steps, on this many vectors for each centre.
 STEPS, VECTORS_PER_CENTRE = 5, 40
 ROWS_AT_ONCE = 4096
+GOLDEN_RATIO = (1 + math.sqrt(5)) / 2
 
 
 def build_cells(vectors: Array, standing: Array) -> Arrays:
@@ -75,6 +76,11 @@ class Cells:
     def __len__(self) -> int:
         """How many vectors it was built from."""
         return len(self._members)
+
+    def sample(self, count: int) -> Array:
+        """Members from all over the cells. Any first few are evenly spread too, so they err less than random ones."""
+        shares = np.arange(count) * GOLDEN_RATIO % 1
+        return self._members[(shares * len(self)).astype(np.intp)].astype(np.intp)
 
     def members(self, promise: Array, count: int, allowed: Array | None = None) -> Array:
         """About `count` members that the mask allows, or all there are, from the cells of the highest (c,) promise."""

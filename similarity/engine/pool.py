@@ -56,7 +56,7 @@ class Pool:
 
 
 class Shortlist(Pool):
-    """Its first places hold a random sample of the catalogue, for means and spreads. The candidates follow."""
+    """Its first places hold an even sample of the catalogue, for means and spreads. The candidates follow."""
 
     is_whole = False
 
@@ -104,3 +104,5 @@ class Shortlist(Pool):
 
 
 EXACT = Pool(is_exact=True)
+# Every film too, but a signal may limit the work that very many grades cause.
+LIMITED = Pool()

@@ -331,6 +331,8 @@ class ShortlistSettings:
     finalists: int = 200
     # Those numbers grow this many times when a slider, mood, reason or companion draws the list away from the seeds.
     steered: int = 4
+    # A company's best films lie between its tastes. So it gets this many times the near films, and fewer leads.
+    company: int = 2
     # For a long history the search reaches up to this many times as far, and is halfway there at `long` likes.
     long_history: int = 10
     long: Positive = 50.0
@@ -338,9 +340,11 @@ class ShortlistSettings:
     fame: float = 0.3
     # If filters and shelves allow no more films than this, all of those are scored in full.
     narrow: int = 3000
-    # Means are taken from this many random films, and spreads, which need more, from this many.
+    # Means are taken from a sample of this many films. Wishes need a spread too, and a company one for each person,
+    # whose ratio must be right to about 1%.
     sample: int = 192
-    sample_for_spreads: int = 2000
+    sample_for_wishes: int = 800
+    sample_for_company: int = 4000
     # The most similar people are sought among this many for each seed, up to `long_history` seeds. The films of the
     # best this many are leads.
     people: int = 600

@@ -8,7 +8,7 @@ import numpy as np
 
 from similarity.engine.arrays import Array
 from similarity.engine.linear import F32, TINY
-from similarity.engine.pool import EXACT, Pool
+from similarity.engine.pool import EXACT, LIMITED, Pool
 from similarity.ranking.filtering import allowed_films, released_films
 from similarity.ranking.query import Query
 from similarity.ranking.scoring import Asker, PersonScores
@@ -38,8 +38,7 @@ class Blend:
         # In company, somebody who likes nothing has no taste to weigh. Their filters still count.
         company = [_in_company(one, query) for one in (query, *query.companions) if one.likes and query.companions]
         self.askers = [Asker(space, one, self.allowed) for one in company or [query]]
-        # The blends that are made from this one share both, so that no pool is scored twice.
-        self._every_film = Pool()
+        # The blends that are made from this one share it, so that no pool is scored twice.
         self._people_by_pool: dict[Pool, list[PersonScores]] = {}
 
     def on(self, pool: Pool) -> "Blend":
@@ -63,7 +62,7 @@ class Blend:
     @cached_property
     def whole(self) -> "Blend":
         """The same query on every film. Unlike a new blend, it limits the work that very many grades can cause."""
-        return self.on(self._every_film)
+        return self.on(LIMITED)
 
     @cached_property
     def people(self) -> list[PersonScores]:

@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 from similarity.engine.arrays import Array, best_places, section
 from similarity.engine.cells import Cells
 from similarity.engine.linear import F32, entries, row_products, unit
-from similarity.engine.pool import Shortlist
+from similarity.engine.pool import LIMITED, Shortlist
 from similarity.engine.signal import DEFAULT_POSITION, slider_factor
 from similarity.engine.sparse_vectors import distinct_numbers
 from similarity.ranking.arranging import nearest_to_taste, tastes_to_serve
@@ -33,8 +33,8 @@ class _Index:
     def __init__(self, space: Space) -> None:
         arrays, limits = section("cells.", space.arrays), space.settings.shortlist
         self.cells = Cells(arrays) if arrays else None
-        count = min(max(limits.sample, limits.sample_for_spreads), len(space))
-        self.sample = np.random.default_rng(0).choice(len(space), count, replace=False)
+        count = min(max(limits.sample, limits.sample_for_wishes, limits.sample_for_company), len(space))
+        self.sample = self.cells.sample(count) if self.cells else np.zeros(0, np.intp)
         films = np.flatnonzero(space.stories >= 0)
         shape = space.stories.max(initial=0) + 1, len(space)
         self.films_by_story = csr_array((np.ones(len(films), bool), (space.stories[films], films)), shape)
@@ -70,10 +70,11 @@ def _candidates(blend: Blend, cells: Cells, level: int) -> Array:
     length = max(asker.liked.length(limits.long) for asker in blend.askers)
     history_factor = 1 + (limits.long_history - 1) * length
     reach = limits.length_at(level) * max(_steering_factor(blend), history_factor)
+    company_factor = limits.company if len(blend.askers) > 1 else 1
     found = [
-        _near_the_likes(blend, cells, round(limits.nearest * reach)),
+        _near_the_likes(blend, cells, round(limits.nearest * reach * company_factor)),
         *_near_each_taste(blend, cells, round(limits.nearest_to_taste * history_factor)),
-        *_leads(blend, round(limits.leads * reach)),
+        *_leads(blend, round(limits.leads * reach / company_factor)),
         # The films that have been added since the index was built are in no cell.
         np.arange(len(cells), len(space)),
     ]
@@ -101,8 +102,11 @@ def _with_stories(space: Space, films: Array) -> Array:
 def _sample(blend: Blend) -> Array:
     """The liked films are left out, since one of them would raise the mean of so few."""
     limits = blend.space.settings.shortlist
-    needs_spreads = len(blend.askers) > 1 or any(asker.wishes.parts for asker in blend.askers)
-    sample = derived(blend.space, _Index).sample[: limits.sample_for_spreads if needs_spreads else limits.sample]
+    if len(blend.askers) > 1:
+        count = limits.sample_for_company
+    else:
+        count = limits.sample_for_wishes if blend.askers[0].wishes.parts else limits.sample
+    sample = derived(blend.space, _Index).sample[:count]
     for asker in blend.askers:
         others = sample[asker.liked.as_vector(len(blend.space)).at(sample) == 0]
         sample = others if len(others) else sample
@@ -147,7 +151,7 @@ def _leads(blend: Blend, count: int) -> Iterator[Array]:
     for asker in blend.askers:
         for signal in blend.space.signals.values():
             is_on = asker.query.weights.get(signal.name, DEFAULT_POSITION) > 0 and len(asker.liked.films)
-            leads = signal.leads(asker.weighed_for(signal)[0]) if is_on else None
+            leads = signal.leads(asker.weighed_for(signal)[0]._replace(pool=LIMITED)) if is_on else None
             if leads is not None:
                 yield leads.only(blend.allowed[leads.indices]).largest(count).indices
         if asker.wishes.parts:

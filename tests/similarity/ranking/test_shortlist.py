@@ -7,10 +7,12 @@ import pytest
 
 from recex.catalog.shelves.choices import ShelfMask
 from similarity.engine.algebra import TABLE_5
-from similarity.engine.arrays import best_first
+from similarity.engine.arrays import best_first, section
+from similarity.engine.cells import Cells
 from similarity.engine.paper import PaperConfig
 from similarity.engine.settings import ModelSettings
 from similarity.engine.snapshot import Sentences
+from similarity.engine.sparse_vectors import within_budget
 from similarity.ranking.angles import angle_rows
 from similarity.ranking.blending import Blend
 from similarity.ranking.explorer import results_for
@@ -195,3 +197,22 @@ def test_similar_people_are_those_of_a_catalogue_without_an_index(snapshot, spac
     assert "cells.members" not in plain.arrays
     found, exact = (dict(one.signals["actors"].similar(10_000, 10)) for one in (space, plain))
     assert found == pytest.approx(exact, abs=0.005)
+
+
+def test_the_readers_are_asked_once_and_within_the_limit_on_grades(space, monkeypatch):
+    budgets = []
+
+    def noting_the_budget(matrix, weights, budget):
+        budgets.append(budget)
+        return within_budget(matrix, weights, budget)
+
+    monkeypatch.setattr("similarity.signals.readers.signal.within_budget", noting_the_budget)
+    rank(space, QUERIES["a long history"], 100)
+    assert budgets == [1000 * SETTINGS.shortlist.grades_read_thousands]
+
+
+def test_the_sample_for_means_and_spreads_holds_each_taste_about_equally(space):
+    sample = Cells(section("cells.", space.arrays)).sample(10 * TASTES)
+    assert len(set(sample.tolist())) == len(sample)
+    # In a random sample, the counts would spread by nearly 3.
+    assert np.bincount(sample // SIZE, minlength=TASTES).std() < 2
