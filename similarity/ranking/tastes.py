@@ -10,11 +10,16 @@ from scipy.spatial.distance import squareform
 from similarity.engine.arrays import Array, best_first
 from similarity.engine.linear import entries, unit
 from similarity.engine.signal import Seeds, listed
+from similarity.signals.fame.signal import Fame
 from similarity.signals.people import PeopleSignal
 from similarity.space.space import Space
 
 # Directors name a taste if each made this many of its films, and the two together this share of it.
 FILMS_TO_NAME, SHARE_TO_NAME = 3, 0.2
+# A film counts for its director if its cosine with the taste is at least this share of the films' mean.
+CENTRAL = 0.8
+# A name should call something to mind, so the best-known film counts as this much more typical than an unknown one.
+FAME_IN_A_NAME = 1.0
 
 
 class Taste(NamedTuple):
@@ -46,13 +51,17 @@ def find_tastes(space: Space, liked: Seeds) -> list[Taste]:
 def name_taste(space: Space, taste: Taste) -> str:
     """Return two directors who stand for the taste, as in "Ingmar Bergman and Andrei Tarkovsky", or else two films."""
     films, weights = taste.seeds.films, taste.seeds.weights
+    cosines = space.vectors[films] @ taste.centre
     if "director" in space.signals:
         directors = cast(PeopleSignal, space.signals["director"])
-        people, counts = np.unique(entries(directors.credits, films)[1], return_counts=True)
+        central = films[cosines >= CENTRAL * cosines.mean()]
+        people, counts = np.unique(entries(directors.credits, central)[1], return_counts=True)
         best = best_first(np.where(counts >= FILMS_TO_NAME, counts, -np.inf), 2)
         if counts[best].sum() >= SHARE_TO_NAME * len(films):
             return listed([directors.names[person] for person in people[best].tolist()])
-    typical = films[best_first((space.vectors[films] @ taste.centre) * weights**0.25, len(films))]
+    fame = space.signals.get(Fame.name)
+    known = fame.prominence[films] if isinstance(fame, Fame) else 0
+    typical = films[best_first(cosines * weights**0.25 * (1 + FAME_IN_A_NAME * known), len(films))]
     # Two parts of one series would name it twice.
     first, *others = typical.tolist()
     unrelated = [film for film in others if space.series[film] < 0 or space.series[film] != space.series[first]]
