@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import check_page, settle
+
+pytestmark = pytest.mark.browser
 
 EXPORT = b"Title,Year,Arvosana\nFargo,1996,5\nAlien,1979,4.5\nHeat,1995,4\nJaws,1975,45\nCasablanka,1999,5\n"
 
