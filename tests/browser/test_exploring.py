@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import check_page
+from tests.browser.conftest import check_page, settle
 from tests.site import PASSWORD
 
 pytestmark = pytest.mark.browser
@@ -108,6 +108,17 @@ def test_a_member_previews_marks_undoes_and_reviews(member_page):
     expect(page.get_by_role("link", name="Not interested (0)")).to_be_visible()
     page.get_by_role("link", name="Recommendations").first.click()
     expect(titles(page)).to_have_text(before)
+
+
+def test_marking_a_film_far_down_the_list_keeps_the_place(page):
+    page.goto("/explore?like=fargo-1996")
+    button = page.locator("#results .card").nth(12).get_by_role("button", name="Dislike")
+    button.scroll_into_view_if_needed()
+    before = page.evaluate("scrollY")
+    button.click()
+    expect(page).to_have_url(re.compile("dislike="))
+    settle(page)
+    assert page.evaluate("scrollY") == before > 0
 
 
 def test_the_newest_change_wins_is_stored_and_back_works(member_page):
