@@ -37,6 +37,14 @@ class Habits:
         """(m,) 0 for a film that breaks no habit, and negative for one that does."""
         return seeds.once(self._by_combination).take(seeds.pool.of(self._which))
 
+    def count(self, films: Array) -> Array:
+        """For each combination of kinds, how many of the films have it for which this (n,) array holds 1."""
+        return np.bincount(self._which, films)
+
+    def total(self, seeds: Seeds, counts: Array) -> float:
+        """The sum of the scores of the films that `count` counted."""
+        return float(seeds.once(self._by_combination) @ counts)
+
     def _by_combination(self, seeds: Seeds) -> Array:
         # A mild like shows a habit as well as a strong one does.
         own = self._which[seeds.films]

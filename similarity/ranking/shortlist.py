@@ -22,7 +22,9 @@ from similarity.engine.sparse_vectors import distinct_numbers
 from similarity.ranking.arranging import nearest_to_taste, tastes_to_serve
 from similarity.ranking.blending import Blend
 from similarity.ranking.derived import derived
+from similarity.ranking.query import Query
 from similarity.ranking.scoring import Asker, links_signal
+from similarity.ranking.wishes import WORDS
 from similarity.signals.fame.signal import Fame
 from similarity.space.space import Space
 
@@ -116,11 +118,14 @@ def _sample(blend: Blend) -> Array:
 def _steering_factor(blend: Blend) -> int:
     """More than 1 if something draws the best films away from those that are simply near the likes."""
     queries = [asker.query for asker in blend.askers]
-    is_steered = len(queries) > 1 or any(
-        one.moods or one.why or one.wishes or not one.likes or set(one.weights.values()) - {DEFAULT_POSITION}
-        for one in queries
-    )
-    return blend.space.settings.shortlist.steered if is_steered else 1
+    return blend.space.settings.shortlist.steered if len(queries) > 1 or _is_steered(queries[0]) else 1
+
+
+def _is_steered(query: Query) -> bool:
+    """Wanted words do not count, since few films match them and `_best_for_wishes` finds those."""
+    has_wishes = any((wish.attitude, wish.subject) != ("want", WORDS) for wish in query.wishes)
+    has_sliders = any(position != DEFAULT_POSITION for position in query.weights.values())
+    return bool(query.moods or query.why or has_wishes or has_sliders or not query.likes)
 
 
 def _near_the_likes(blend: Blend, cells: Cells, count: int) -> Array:

@@ -4,6 +4,7 @@ Its country and language count too: a British comedy is not just any comedy.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import cached_property
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -27,6 +28,7 @@ from similarity.engine.linear import (
     unit,
 )
 from similarity.engine.links import LinkGraph
+from similarity.engine.pool import Shortlist
 from similarity.engine.settings import ModelSettings
 from similarity.engine.signal import STYLE, Angle, Evidence, Seeds, Signal, listed
 from similarity.engine.snapshot import Snapshot
@@ -98,10 +100,30 @@ class Genres(Signal):
         self.habits = [Habits(kinds, settings.query) for kinds in (self.genres, self.countries)]
 
     def score(self, seeds: Seeds) -> Array:
-        genre = seeds.pool.rows(self.smoothed) @ unit(seeds.weights @ self.smoothed[seeds.films])
+        return self.centred(self._likeness(seeds), seeds, None if seeds.pool.is_whole else seeds.once(self._total))
+
+    def _likeness(self, seeds: Seeds) -> Array:
+        genre = seeds.pool.rows(self.smoothed) @ seeds.once(self._mean_genres)
         origin = seeds.once(self._by_origin).take(seeds.pool.of(self.distinct_origins.which))
         habit = sum(habits.score(seeds) for habits in self.habits)
-        return self.centred(genre + origin + self.settings.genre.habit * habit, seeds)
+        return genre + origin + self.settings.genre.habit * habit
+
+    def _total(self, seeds: Seeds) -> float:
+        """The sum of `_likeness` over the other known films, without scoring each. A sample would misplace the rest."""
+        smoothed, by_origin, by_habit = self._known_sums
+        total = smoothed @ seeds.once(self._mean_genres) + by_origin @ seeds.once(self._by_origin)
+        habit = sum(habits.total(seeds, counts) for habits, counts in zip(self.habits, by_habit, strict=True))
+        own = self._likeness(seeds._replace(pool=Shortlist(seeds.films, seeds.films[:0]))) @ self.known[seeds.films]
+        return float(total + self.settings.genre.habit * habit - own)
+
+    @cached_property
+    def _known_sums(self) -> tuple[Array, Array, list[Array]]:
+        """The known films' smoothed genres added up, and their numbers by origin and by each habit's combinations."""
+        by_origin = np.bincount(self.distinct_origins.which, self.known)
+        return self.known @ self.smoothed, by_origin, [habits.count(self.known) for habits in self.habits]
+
+    def _mean_genres(self, seeds: Seeds) -> Array:
+        return unit(seeds.weights @ self.smoothed[seeds.films])
 
     def _by_origin(self, seeds: Seeds) -> Array:
         return self.distinct_origins.rows @ mix_rows(self.origins, seeds.films, seeds.weights)

@@ -92,7 +92,10 @@ def test_a_catalogue_that_lacks_most_data_fills_the_same_pages(signals):
     for query in (Query((7,)), Query((7, 8, 60, 61), (200,)), Query(moods=("darker",)), Query((10**6,)), Query()):
         short, exact = rank(space, query, 60), rank(space, query, 60, exact=True)
         assert len(short) == len(exact)
-        assert {film // SIZE for film in keys(short[:5])} == {film // SIZE for film in keys(exact[:5])}
+        # With so little data many films tie, so the scores are compared, place by place.
+        assert [one.score for one in short[:24]] == pytest.approx([one.score for one in exact[:24]], abs=0.05)
+        tastes = [{one.key // SIZE for one in results[:5] if one.score > 0} for results in (short, exact)]
+        assert tastes[0] == tastes[1]
         assert all(row.results for row in angle_rows(Blend(space, query)))
 
 
@@ -216,3 +219,12 @@ def test_the_sample_for_means_and_spreads_holds_each_taste_about_equally(space):
     assert len(set(sample.tolist())) == len(sample)
     # In a random sample, the counts would spread by nearly 3.
     assert np.bincount(sample // SIZE, minlength=TASTES).std() < 2
+
+
+@pytest.mark.parametrize("name", ["one like", "dislikes", "a long history"])
+def test_the_part_for_genres_is_exact_even_beside_films_without_any(space, name):
+    exact = Blend(space, QUERIES[name])
+    short = scored_among(exact, np.arange(600, 700))
+    films = short.pool.candidates
+    assert not space.signals["genre"].known[films].all()
+    assert short.parts["genre"][short.pool.places(films)] == pytest.approx(exact.parts["genre"][films], abs=1e-5)
