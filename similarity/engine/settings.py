@@ -29,10 +29,11 @@ class JointSettings:
 @dataclass(frozen=True)
 class LinkSettings:
     weight: float = 7.5
-    # The size of its block in the joint space. A chosen link, of which more below, counts this many times more there.
+    # The size of its block in the joint space.
     block: float = 1.1
-    chosen_in_block: float = 2.0
-    # The starter's links count this much instead. They are so many that, at 2, its films crowd out the others.
+    # A chosen link, of which more below, adds this much there. At 2, thirty such links took a third of the dimensions.
+    chosen_in_block: float = 0.7
+    # The starter's links add this much instead. They are so many that, at 2, its films crowd out the others.
     starter_in_block: float = 0.5
     # The cosine counts less this much of its square, so that being alike in every signal beats excelling in this one.
     saturation: float = 0.45

@@ -195,7 +195,8 @@ def test_linking_two_directors_films_raises_their_similarity(snapshot, space):
     before, after = (
         dict(one.signals["director"].similar(0, 80)) for one in (space, space_of(replace(snapshot, links=by_an_editor)))
     )
-    assert after[70] > before.get(70, 0) + 0.01
+    key = credits.keys[70]
+    assert after[key] > before.get(key, 0) + 0.2
 
 
 @pytest.mark.parametrize(("name", "role"), [("director", "director"), ("actors", "actor")])
