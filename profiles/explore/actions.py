@@ -72,6 +72,8 @@ class Outcome(NamedTuple):
     # The request in words that was just answered, and what it asked for that the catalogue lacks.
     request: str = ""
     notes: tuple[str, ...] = ()
+    # If the message ends in a question, the label and the action of each answer.
+    answers: tuple[tuple[str, str], ...] = ()
 
 
 def apply_form(state: ExploreState, form: QueryDict) -> Outcome:

@@ -5,7 +5,7 @@ one the picks, the watchlist and the rows each score a shortlist.
 """
 
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import zip_longest
 from typing import NamedTuple
@@ -68,6 +68,15 @@ class Row(NamedTuple):
         return f"films-{zlib.crc32(f'{self.whose}:{self.title}'.encode())}"
 
 
+class Listing(NamedTuple):
+    """What the template gets. Its context can outlive the request, and must not keep an old space in memory."""
+
+    picks: list[Pick]
+    rows: list[Row]
+    # The keys of the films that the member has skipped today.
+    skipped: list[int]
+
+
 class _RowPlan(NamedTuple):
     title: str
     positions: list[int]
@@ -78,14 +87,15 @@ class _RowPlan(NamedTuple):
 class Programme:
     """Raises `NoSpace` before the first build."""
 
-    def __init__(self, evening: Evening, day: Day) -> None:
+    def __init__(self, evening: Evening, day: Day, held: Sequence[Sequence[int]] = ()) -> None:
+        """`held` is what `holding.held_picks` gives."""
         self._evening, self._day, self._space = evening, day, current_space()
         self.skipped = queries.skipped_films(day)
         self._skipped = self._space.positions(self.skipped).tolist()
         self._query = with_shelves(evening.company.query)
         self._waiting = watchlists.waiting_films(evening.company)
         self._blend = shortlisted(self._blend_to_pick_from())
-        picked = self._choose_picks()
+        picked = self._choose_picks([self._still_offered(keys) for keys in held])
         plans = list(self._plan_rows(picked))
         cards = self._cards([*picked, *(film for plan in plans for film in plan.positions)])
         plots = dict(Film.objects.filter(pk__in=self._space.keys[picked].tolist()).values_list("pk", "plot"))
@@ -95,6 +105,9 @@ class Programme:
             for plan in plans
         )
         self.rows = [row for row in rows if row.films]
+
+    def listing(self) -> Listing:
+        return Listing(self.picks, self.rows, self.skipped)
 
     def _blend_to_pick_from(self) -> Blend:
         """A request may be for a short film or a saved one. Otherwise shorts are left out, unless few others fit."""
@@ -143,17 +156,21 @@ class Programme:
         in_turn = [taste for tastes in zip_longest(*by_person) for taste in tastes if taste]
         return in_turn[: self._space.settings.order.most_tastes]
 
-    def _choose_picks(self) -> list[int]:
+    def _still_offered(self, keys: Sequence[int]) -> list[int]:
+        films = self._space.positions(keys).tolist()
+        return [film for film in films if self._blend.score_of(film) > -np.inf or film in self._watchlist]
+
+    def _choose_picks(self, held: list[list[int]]) -> list[int]:
         """A request gets its best answers. Otherwise the films take turns, and the last pick is from the watchlist."""
         space, saved = self._space, self._watchlist
         ranked, _ = arrange(self._blend, PICK_POOL + len(self.skipped))
         # A sequel's turn must not come before that of the film that it follows.
         reserves = [*first_of_each(ranked, space.series), *saved, *ranked]
         if self._evening.choices.request:
-            return choose_picks([[]] * PICKS, reserves, [space.series], self._skipped)
+            return choose_picks([[]] * PICKS, reserves, [space.series], self._skipped, held)
         todays = self._todays(first_of_each(ranked[:PICK_POOL], space.series))
         queues = [todays] * (PICKS - 1) + [self._todays(saved[:LONGEST_ROW])[:1] or todays]
-        return choose_picks(queues, [*todays, *reserves], self._groupings(reserves), self._skipped)
+        return choose_picks(queues, [*todays, *reserves], self._groupings(reserves), self._skipped, held)
 
     def _todays(self, films: list[int]) -> list[int]:
         return [film for film in films if self._day.is_turn_of(self._space.keys.item(film), PICK_INTERVALS)]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from profiles.tonight.days import ROW_INTERVALS, Day
-from profiles.tonight.picking import first_of_each
+from profiles.tonight.picking import first_of_each, varied
 from similarity.engine.arrays import Array, best_first
 from similarity.ranking.arranging import arrange, start_at_the_beginning
 from similarity.ranking.blending import Blend
@@ -73,7 +73,7 @@ class RowMaker:
         return rows
 
     def hidden_gems(self) -> list[int]:
-        return self._take(self._best_among(derived(self._space, _hidden_gems)))
+        return self._take(self._best_among(derived(self._space, _hidden_gems)), is_varied=True)
 
     def among(self, films: Array) -> list[int]:
         """The best of these films, even if that is only one."""
@@ -83,11 +83,13 @@ class RowMaker:
         blend = self._blend.allowing(fitting & self._free)
         return arrange(shortlisted(blend), ROW_POOL)[0] if blend.allowed_count else []
 
-    def _take(self, best: list[int], shortest: int = SHORTEST_ROW) -> list[int]:
+    def _take(self, best: list[int], shortest: int = SHORTEST_ROW, is_varied: bool = False) -> list[int]:
         """The films whose turn it is come first. A series is there once."""
         space = self._space
         pool = first_of_each(best, space.series)
         pool.sort(key=lambda film: not self._day.is_turn_of(space.keys.item(film), ROW_INTERVALS))
+        if is_varied:
+            pool = varied(pool, space.vectors, shortest)
         if len(pool) < shortest:
             return []
         row = pool[:LONGEST_ROW]

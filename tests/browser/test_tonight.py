@@ -187,3 +187,18 @@ def test_the_page_works_without_javascript(page_without_js, sign_in):
     expect(page.get_by_text(f"{first} can wait")).to_be_visible()
     assert first not in titles(page)
     check_page(page)
+
+
+def test_seen_asks_how_it_was_and_leaves_the_other_picks(member_page):
+    page = member_page
+    bring_history(page)
+    first, second, third = titles(page)
+    page.locator(".pick").first.get_by_role("button", name="Seen").dblclick()
+    expect(page.get_by_text(f"You have seen {first}. How was it?")).to_be_visible(**JOB)
+    after = titles(page)
+    assert after[0] != first
+    assert after[1:] == [second, third]
+    check_page(page)
+    page.get_by_role("button", name="Loved it").click()
+    expect(page.get_by_text(f"{first} is a favourite")).to_be_visible(**JOB)
+    assert titles(page) == after

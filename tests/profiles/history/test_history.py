@@ -36,6 +36,12 @@ def test_a_web_process_only_stores_the_upload(history, monkeypatch):
     assert "1 liked, 1 disliked, 1 seen" in history.get().text
 
 
+def test_the_page_offers_tonights_picks_for_its_own_profile(history):
+    page = history.send("ratings.csv", RATINGS)
+    assert 'action="/tonight/choices"' in page.text
+    assert f'name="watch" value="{history.profile.pk}">See tonight' in page.text
+
+
 def test_a_long_history_is_written_in_short_batches(history):
     rows_by_transaction = [0]
 

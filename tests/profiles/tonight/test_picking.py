@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from profiles.tonight.days import PICK_INTERVALS, ROW_INTERVALS, Day
-from profiles.tonight.picking import choose_picks, first_of_each
+from profiles.tonight.picking import choose_picks, first_of_each, varied
 
 FILMS = list(range(8))
 
@@ -41,3 +41,9 @@ def test_every_film_has_its_turn_and_never_twice_running(intervals):
         turns = [number for number, day in enumerate(days) if day.is_turn_of(film, intervals)]
         (gap,) = {later - earlier for earlier, later in pairwise(turns)}
         assert 2 <= gap <= max(intervals)
+
+
+def test_a_varied_row_has_two_films_of_a_kind_unless_it_would_be_too_short():
+    vectors = np.eye(3)[[0, 0, 0, 1, 0, 2, 0]]
+    assert varied(range(7), vectors, at_least=3) == [0, 1, 3, 5]
+    assert varied([0, 1, 2, 4, 6], vectors, at_least=3) == [0, 1, 2]

@@ -41,6 +41,12 @@ def test_a_taste_has_no_row_if_only_distant_films_fit(mine, member, monkeypatch)
     assert rows(page)["More for tonight"]
 
 
+def test_hidden_gems_that_are_all_alike_make_only_the_shortest_row(mine, member, monkeypatch):
+    assert len(rows(member.get("/"))["Hidden gems"]) > 3
+    monkeypatch.setattr("profiles.tonight.picking.ALIKE_COSINE", -1)
+    assert len(rows(member.get("/"))["Hidden gems"]) == 3
+
+
 @pytest.fixture
 def dragons(mine):
     """Three films have a dragon, and only farm20 has a lighthouse too."""

@@ -150,6 +150,14 @@ def test_choices_hold_for_the_whole_page_and_on_another_device(mine, member):
     assert member.get("/").context["controls"]["where"] == "Anywhere"
 
 
+def test_another_page_can_open_tonight_for_one_of_the_members_profiles(mine, member, stranger):
+    other = liking(member, "Other", "farm0", "farm1")
+    choose(member, profiles=[mine.pk], minutes=90)
+    evening = choose(member, watch=other.pk).context["evening"]
+    assert (evening.profiles, evening.choices.minutes) == ([other], 90)
+    assert choose(stranger, watch=other.pk).status_code == 404
+
+
 def test_a_request_is_answered_and_can_be_cleared(mine, member):
     page = choose(member, request="a family film", minutes=90)
     assert kinds(everything(page)) == {"farm"}
