@@ -68,3 +68,14 @@ def test_the_manifest_is_valid_and_its_icons_have_their_sizes(page):
     }"""
     for icon in icons:
         assert page.evaluate(measure, [icon["src"], manifest.url]) == icon["sizes"]
+
+
+def test_the_staff_menu_is_one_row_that_shows_the_current_page(page, sign_in):
+    sign_in(page, role="admin")
+    for address in ("/staff/review", "/staff/members"):
+        page.goto(address)
+        menu = page.get_by_role("navigation", name="Staff")
+        current = menu.locator("[aria-current=page]")
+        expect(current).to_be_in_viewport(ratio=0.9)
+        assert menu.bounding_box()["height"] < 2 * current.bounding_box()["height"]
+        check_page(page)
