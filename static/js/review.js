@@ -2,6 +2,7 @@
 //
 // Keys that are typed while an answer is on its way wait their turn, so that none lands on the wrong suggestion.
 
+import { showAlert } from "./changes/alerts.js";
 import { recordView } from "./changes/history.js";
 import { inTurn, isBusy } from "./changes/queue.js";
 
@@ -11,6 +12,8 @@ const OTHER_KEYS = ["s", "n", "m", "u"];
 
 const waitingKeys = [];
 let reviewedFilm;
+// The unsaved sentences that the editor was last warned of.
+let warnedOf;
 
 const review = () => document.querySelector("#review");
 const suggestions = () => [...review().querySelectorAll(".suggestion")];
@@ -87,6 +90,29 @@ document.addEventListener("keydown", (event) => {
 document.addEventListener("focusin", ({ target }) => {
   const suggestion = target.closest(".suggestion");
   if (suggestion) markCurrent(suggestion);
+});
+
+function unsavedSentences() {
+  const words = (text) => text.trim().replace(/\s+/g, " ");
+  const fields = review().querySelectorAll(".suggestion:not([data-answer=no]) form:not(.sending) [name=reason]");
+  return [...fields].filter(({ value, defaultValue }) => words(value) && words(value) !== words(defaultValue));
+}
+
+// "Next film" and "More suggestions" take the rows away, so the first press stops at a sentence that is not saved.
+document.addEventListener("click", (event) => {
+  const control = event.target.closest("#review :is([data-key=n], [data-key=m])");
+  const unsaved = control ? unsavedSentences() : [];
+  const sentences = JSON.stringify(unsaved.map(({ id, value }) => [id, value]));
+  if (!unsaved.length || sentences === warnedOf) return;
+  event.preventDefault();
+  warnedOf = sentences;
+  waitingKeys.length = 0;
+  const suggestion = unsaved[0].closest(".suggestion");
+  goTo(suggestion);
+  showAlert(
+    `Your sentence for ${suggestion.querySelector(".suggestion-text a").textContent} is not saved. ` +
+      `Choose Close or Creative to save it, or “${control.textContent}” again to drop it.`,
+  );
 });
 
 function show() {

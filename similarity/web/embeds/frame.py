@@ -25,6 +25,7 @@ from recex.guards import is_staff
 from recex.rates import Tally, too_many_requests
 from similarity.ranking.query import Query
 from similarity.ranking.recommendations import recommend_if_ready
+from similarity.web.curation.queries import refused_partners
 from similarity.web.embeds.addresses import addresses_of
 from similarity.web.embeds.models import Embed, EmbedAccess
 from similarity.web.one_film import without_title
@@ -74,7 +75,10 @@ def _list_context(embed: Embed, film: int, access: EmbedAccess) -> dict[str, Any
     if shelf and shelf.owner_id:
         return {}
     shelves = choose_shelves([[shelf.public_id]] if shelf else [])
-    found = recommend_if_ready(Query((film,), shelf_mask=shelves.mask()), embed.count) or []
+    own = Film.objects.filter(pk=film).only("title").first()
+    if own is None:
+        return {}
+    found = recommend_if_ready(Query((film,), leave_out=_ruled_out(own), shelf_mask=shelves.mask()), embed.count) or []
     cards, is_closed = [one.film for one in found], closed_to_guests()
     if embed.link_template:
         addresses = addresses_of([card.pk for card in cards], embed.link_template, access.origin_list)
@@ -83,9 +87,14 @@ def _list_context(embed: Embed, film: int, access: EmbedAccess) -> dict[str, Any
     if is_closed:
         # The posters that this site passes on from a media server stay behind its sign-in.
         cards = [replace(card, poster_url="") if card.poster_url.startswith(OWN_POSTERS) else card for card in cards]
-    title = Film.objects.filter(pk=film).values_list("title", flat=True).first() or ""
-    reasons = {one.film.pk: without_title(one.result.reason, title) for one in found}
+    reasons = {one.film.pk: without_title(one.result.reason, own.title) for one in found}
     return {
         "rows": [(card, reasons[card.pk], addresses.get(card.pk)) for card in cards],
         "is_streamed": shelf and shelf.connection.startswith(STREAMING_PREFIX),
     }
+
+
+def _ruled_out(film: Film) -> tuple[int, ...]:
+    """The films that an editor has said no to for this one, unless it links to them all the same."""
+    refused = refused_partners(film)
+    return tuple(refused.difference(film.links_out.filter(target__in=refused).values_list("target_id", flat=True)))

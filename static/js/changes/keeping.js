@@ -1,7 +1,7 @@
 // What the person was doing in a part of the page outlasts its replacement: open folds, typed text, scrolling and focus.
 // htmx itself gives the focus back to an element that has an id.
 
-const TYPED_FIELDS = "textarea[id], input[id][type=search]:focus";
+const TYPED_FIELDS = "textarea[id], input[id][data-draft], input[id][type=search]:focus";
 const SCROLLERS = ".strip";
 
 /** Buttons that do the same to different films, such as every "Like". */
