@@ -66,6 +66,29 @@ def test_a_sentence_typed_ahead_of_the_site_is_not_taken_for_answers(page, sign_
     assert links_made_by(starter_site, editor) == expected
 
 
+def test_an_unsaved_sentence_outlasts_other_answers_and_stops_next_once(page, sign_in, starter_site):
+    editor = sign_in(page, role="editor")
+    page.goto("/staff/review")
+    title, fields = page.locator("#reviewed-title"), page.get_by_placeholder("Your own sentence")
+    first_title, warning = title.inner_text(), page.get_by_role("alert").filter(has_text="is not saved")
+    for place, sentence in ((0, "Both are quiet."), (2, "Half a thought")):
+        fields.nth(place).fill(sentence)
+    page.keyboard.press("Escape")
+    page.keyboard.type("kxn")
+    expect(warning).to_be_visible(timeout=30_000)
+    expect(fields.first).to_have_value("Both are quiet.")
+    assert answers(page) == ["", "no", "", "", "", ""]
+    page.keyboard.press("r")
+    expect(page.locator("[data-answer=creative]")).to_have_count(1, timeout=30_000)
+    settle(page)
+    page.keyboard.press("n")
+    expect(warning).to_be_visible()
+    expect(title).to_have_text(first_title)
+    page.keyboard.press("n")
+    expect(title).not_to_have_text(first_title, timeout=30_000)
+    assert links_made_by(starter_site, editor) == [("creative", "Both are quiet.")]
+
+
 def test_reviewing_without_javascript(page_without_js, sign_in, starter_site):
     page = page_without_js
     editor = sign_in(page, role="editor")

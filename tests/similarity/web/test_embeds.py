@@ -4,13 +4,15 @@ import re
 import pytest
 
 from recex.accounts.models import Policy
+from recex.catalog.cards import film_cards
 from recex.catalog.kept_columns import set_private_columns
 from recex.catalog.models import Detail, Film
 from recex.catalog.shelves.models import Shelf
+from similarity.web.curation import queries, reviewing
 from similarity.web.embeds.addresses import addresses_of
 from similarity.web.embeds.frame import frame_requests
 from similarity.web.embeds.models import Embed, EmbedAccess
-from tests.helpers import key
+from tests.helpers import film, key
 from tests.recex.catalog.shelves.helpers import make_shelf
 
 ORIGIN = "https://www.example.org"
@@ -81,6 +83,25 @@ def test_it_keeps_to_its_shelf_whoever_asks_and_however(client, member, embed):
     assert set(shown(frame(client, embed))) == {"plan"}
     shelf.delete()
     assert frame(client, embed).status_code == 404
+
+
+def test_an_editors_no_keeps_a_pair_apart_until_it_is_undone_or_linked(client, admin, embed):
+    def answer(given):
+        (row,) = queries.link_rows(film("fargo"), film_cards([key("seven")]))
+        reviewing.answer(admin.user, film("fargo"), key("seven"), given, row.seen)
+
+    def shown_together():
+        return "seven" in shown(frame(client, embed)), "fargo" in shown(frame(client, embed, "seven"))
+
+    assert shown_together() == (True, True)
+    answer("no")
+    assert shown_together() == (False, False)
+    assert len(shown(frame(client, embed))) == 6
+    reviewing.undo(admin.user, reviewing.last_verdict(admin.user).pk)
+    assert shown_together() == (True, True)
+    answer("no")
+    answer("close")
+    assert shown_together() == (True, False)
 
 
 def test_reasons_do_not_repeat_the_pages_own_film(client, embed):
