@@ -1,10 +1,10 @@
 """Writing a space to the database and to this machine's copy, and deleting the spaces that it replaces."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
+from contextlib import contextmanager, suppress
+from typing import Any, Self
 
-from django.db import connection, transaction
+from django.db import Error, connection, transaction
 from django.db.models import Q
 
 from recex.db.locks import lock
@@ -28,6 +28,15 @@ class Draft:
 
     def __init__(self, base: StoredSpace | None = None, **facts: Any) -> None:
         self._stored = StoredSpace(base=base, layout=LAYOUT, **{"films": 0, "links": 0, "seconds": 0} | facts, size=0)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        """Delete a draft that was not published. It may hold members' grades, and no withdrawal would find them."""
+        with suppress(Error):
+            if StoredSpace.objects.filter(token=self._stored.token, ready=False).delete()[0]:
+                copies.try_pruning()
 
     def add(self, arrays: Arrays) -> Arrays:
         """Store those bundles of the arrays that are not stored yet. Return the arrays as views of their files."""

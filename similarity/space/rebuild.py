@@ -32,7 +32,7 @@ from similarity.space.building import build_arrays, relink
 from similarity.space.publishing import Draft
 from similarity.space.snapshot import read_links, read_snapshot
 from similarity.space.space import KEPT, Space
-from similarity.space.store import open_space, ready_spaces
+from similarity.space.store import is_awaited, open_space, ready_spaces
 
 # Members' grading causes at most one rebuild in this time.
 THROTTLE = timedelta(minutes=3)
@@ -64,8 +64,12 @@ def site_recipe() -> dict[str, Any]:
 
 
 def is_behind(stored: StoredSpace) -> bool:
-    """Whether the catalogue has changed since, or a member has withdrawn. Members' new grades can wait."""
-    return stored.revision != current_revision().number or shared_grades.is_withdrawn(stored.consents)
+    """Whether the catalogue has changed since, a member has withdrawn, or this process has yet to switch to it.
+
+    Members' new grades can wait.
+    """
+    has_changed = stored.revision != current_revision().number or shared_grades.is_withdrawn(stored.consents)
+    return has_changed or is_awaited(stored)
 
 
 def is_current() -> bool:
@@ -131,18 +135,19 @@ def try_rebuild(cold: bool) -> bool:
         else:
             # The snapshot stands in a list, so that the build can take it out, and free it when it is done with it.
             *snapshots, facts = read_everything(ready_spaces().first())
-    draft = Draft(recipe=recipe, revision=revision.number, kept_revisions=kept_revisions(revision), **facts)
-    if before:
-        arrays = relink(before, links, paper_config, draft.add)
-    else:
-        arrays = build_arrays(snapshots.pop(), paper_config, site_settings(), None, draft.add)
-    if len(arrays["vectors"]) > MANY_FILMS:
-        return_free_memory(arrays.values())
-    with ThreadPoolExecutor(1) as pool:
-        added = pool.submit(_added_arrays, arrays, before)
-        draft.add(arrays)
-    draft.add(added.result() | further)
-    draft.publish(films=len(arrays["vectors"]), links=len(arrays["links.data"]), seconds=time.perf_counter() - started)
+    with Draft(recipe=recipe, revision=revision.number, kept_revisions=kept_revisions(revision), **facts) as draft:
+        if before:
+            arrays = relink(before, links, paper_config, draft.add)
+        else:
+            arrays = build_arrays(snapshots.pop(), paper_config, site_settings(), None, draft.add)
+        films = len(arrays["vectors"])
+        if films > MANY_FILMS:
+            return_free_memory(arrays.values())
+        with ThreadPoolExecutor(1) as pool:
+            added = pool.submit(_added_arrays, arrays, before)
+            draft.add(arrays)
+        draft.add(added.result() | further)
+        draft.publish(films=films, links=len(arrays["links.data"]), seconds=time.perf_counter() - started)
     return True
 
 

@@ -101,9 +101,19 @@ def current_space() -> Space:
     newest, loaded = _newest(), _loaded
     if loaded and newest.is_in(loaded) and loaded.opened.is_untouched():
         return loaded.space
-    if loaded and newest.size > OPENS_AT_ONCE and _follower and _follower.is_alive() and loaded.opened.is_intact():
+    if loaded and _is_left_to_the_follower(newest.size) and loaded.opened.is_intact():
         return loaded.space if loaded.tuning == newest.tuning else loaded.space.tuned(adopted_weights())
     return _load(newest).space
+
+
+def is_awaited(stored: StoredSpace) -> bool:
+    """Whether this web process still answers from another space, and will until its thread has opened this one."""
+    loaded = _loaded
+    return loaded is not None and loaded.opened.stored.token != stored.token and _is_left_to_the_follower(stored.size)
+
+
+def _is_left_to_the_follower(size: int) -> bool:
+    return size > OPENS_AT_ONCE and _follower is not None and _follower.is_alive()
 
 
 def follow() -> None:
@@ -176,12 +186,20 @@ def _load(newest: Newest, rehearse: bool = False) -> Loaded:
         space = Space(opened.arrays(), last.space.indexes if last and shares_indexes else None).tuned(adopted_weights())
         # With no space to serve meanwhile, requests are waiting for this one.
         if rehearse and last:
-            for make in last.space.indexes.makers():
-                space.indexes.get(make, space)
-            for use in rehearsals:
-                use(space)
+            _rehearse(space, last.space)
         _loaded = Loaded(space, opened, newest.tuning)
         return _loaded
+
+
+def _rehearse(space: Space, last: Space) -> None:
+    """It only saves requests time, so its failure must not keep the last space serving."""
+    try:
+        for make in last.indexes.makers():
+            space.indexes.get(make, space)
+        for use in rehearsals:
+            use(space)
+    except Exception:
+        logger.exception("The newest space could not be prepared for requests, and serves as it is")
 
 
 def open_space(among: QuerySet[StoredSpace], last: Opened | None = None) -> Opened:

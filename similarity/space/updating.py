@@ -74,6 +74,13 @@ def update() -> None:
         enqueue(REBUILD_JOB)
 
 
+def release_pruned_files() -> None:
+    """A deleted file stays on the disk for as long as it is mapped, and the next update may be weeks away."""
+    global _opened
+    if (opened := _opened) and not opened.is_untouched():
+        _opened = None
+
+
 def _try_update() -> bool:
     """Return whether a rebuild can wait."""
     global _opened
@@ -89,16 +96,16 @@ def _try_update() -> bool:
         return False
     arrays = plan.work() | further
     patch = make_patch(opened.base.arrays, arrays, plan.earlier)
-    draft = Draft(plan.base, recipe=plan.base.recipe, revision=revision.number, **plan.facts)
-    try:
-        draft.add(patch)
-    except (IntegrityError, FileNotFoundError):
-        # A rebuild has replaced the base meanwhile. The next update starts from that.
-        if StoredSpace.objects.filter(pk=plan.base.pk).exists() and not is_withdrawn(plan.facts["consents"]):
-            raise
-        return True
     films, links = len(arrays["vectors"]), len(arrays["links.data"])
-    draft.publish(films=films, links=links, seconds=time.perf_counter() - started)
+    with Draft(plan.base, recipe=plan.base.recipe, revision=revision.number, **plan.facts) as draft:
+        try:
+            draft.add(patch)
+        except (IntegrityError, FileNotFoundError):
+            # A rebuild has replaced the base meanwhile. The next update starts from that.
+            if StoredSpace.objects.filter(pk=plan.base.pk).exists() and not is_withdrawn(plan.facts["consents"]):
+                raise
+            return True
+        draft.publish(films=films, links=links, seconds=time.perf_counter() - started)
     is_small = sum(array.nbytes for array in patch.values()) <= LARGE_PATCH * plan.base.size
     return is_small and abs(links - plan.base.links) <= MOST_GROWTH * plan.base.links
 

@@ -18,7 +18,7 @@ from similarity.models import StoredSpace
 from similarity.space import copies, shared_grades
 from similarity.space.rebuild import THROTTLE, kept_revisions, site_recipe
 from similarity.space.store import ready_spaces
-from similarity.space.updating import UPDATE_JOB, can_update
+from similarity.space.updating import UPDATE_JOB, can_update, release_pruned_files
 
 # Seconds without an edit that end a burst, and the longest that an endless burst may hold the space back.
 QUIET = 1.5
@@ -102,6 +102,7 @@ class MembersWatcher:
         # Another machine may have built it, or a crash may have cut the pruning short.
         if newest.token != self._pruned_for and copies.try_pruning():
             self._pruned_for = newest.token
+            release_pruned_files()
         # An update may have passed by a rebuild that rests on later consents than its own.
         build = (ready_spaces().filter(base=None).first() if newest.base_id else None) or newest
         if any(shared_grades.is_withdrawn(one.consents) for one in {newest, build}):

@@ -2,6 +2,7 @@
 
 import shutil
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -294,3 +295,43 @@ def test_withdrawn_grades_do_not_serve_on_when_the_next_space_cannot_be_opened(w
     for step in (store.catch_up, store.current_space):
         with pytest.raises(OSError, match="No space left"):
             step()
+
+
+def test_no_page_calls_the_recommendations_current_before_they_serve(web_process, admin_client):
+    def reports():
+        page = admin_client.get("/films/f0?edit").text
+        return "Updating the recommendations" in page, rebuilding.health()[1]["stale"]
+
+    link("f0", "f200")
+    update()
+    assert ("f200" in top("f0"), reports()) == (False, (True, True))
+    store.catch_up()
+    assert ("f200" in top("f0"), reports()) == (True, (False, False))
+
+
+def test_a_rehearsal_that_fails_does_not_hold_the_next_space_back(web_process, monkeypatch, caplog):
+    monkeypatch.setattr(store, "rehearsals", [lambda space: 1 / 0])
+    link("f0", "f200")
+    update()
+    store.catch_up()
+    assert ("f200" in top("f0"), "ZeroDivisionError" in caplog.text) == (True, True)
+
+
+def test_a_build_that_fails_leaves_no_grades_that_a_withdrawal_would_miss(films, monkeypatch):
+    crowd(range(5), f1=1, f300=1)
+    monkeypatch.setattr(rebuilding, "additions", [lambda space, before: 1 / 0])
+    with pytest.raises(ZeroDivisionError):
+        rebuild(cold=True)
+    left = StoredSpace.objects.get()
+    assert (left.consents, [copy.name for copy in (site_settings.HOME / "spaces").iterdir()]) == ([], [left.token.hex])
+
+
+def test_a_worker_lets_go_of_the_files_that_held_withdrawn_grades(films):
+    members = crowd(range(5), f1=1, f300=1)
+    rebuild(cold=True)
+    link("f0", "f200")
+    update()
+    held = weakref.ref(updating._opened.base.arrays["vectors"])
+    members[0].delete()
+    MembersWorker().work(3)
+    assert held() is None
