@@ -29,9 +29,9 @@ class Reasons:
         sequel = self._sequel_that_fits_better(film)
         if sequel is None:
             return self._own_reason(film)
-        # The brackets keep the sequel's reason, which may name its director, from being read as this film's own.
+        # The sequel's reason may name its director, so the sentence says whose reason it is.
         why = self._own_reason(sequel)
-        return f"Comes before {self._blend.space.titles[sequel]} ({why[0].lower()}{why[1:]})"
+        return f"Comes before {self._blend.space.titles[sequel]}. Why that later film fits: {why[0].lower()}{why[1:]}"
 
     def _own_reason(self, film: int) -> str:
         sentences = dict.fromkeys(filter(None, (person.reason(film) for person in self._people)))
