@@ -121,5 +121,5 @@ def test_a_film_has_the_same_reason_in_a_list_and_on_its_own(snapshot):
     space = space_of(replace(snapshot, years=1900 + np.arange(400) % 50))
     space.stories = np.where(np.isin(np.arange(400), [301, 30]), 0, -1)
     results = rank(space, Query((0,)), 60)
-    assert any(one.reason.startswith("Comes before F30x (") and one.reason.endswith(")") for one in results)
+    assert any(one.reason.startswith("Comes before F30x. Why that later film fits: ") for one in results)
     assert [reason_for(space, one.key) for one in results] == [one.reason for one in results]
