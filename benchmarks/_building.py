@@ -19,6 +19,7 @@ from recex.accounts.tokens import make_token
 from recex.catalog.models import Credit, Film, Grade, Link
 from similarity.engine.algebra import Opinions
 from similarity.engine.snapshot import Snapshot
+from similarity.signals.tone.examples import shipped_examples
 from similarity.space.rebuild import rebuild
 from similarity.space.snapshot import read_snapshot
 from similarity.space.store import current_space, ready_spaces
@@ -47,7 +48,13 @@ def baskets(snapshot: Snapshot) -> csr_matrix:
 
 def race_with(peer: str, rounds: int) -> dict[str, float]:
     """Median seconds of a cold build and, if one is named, of the peer, in turns."""
-    return race({"RecEx": partial(rebuild, cold=True)} | ({peer: _fitting(peer)} if peer else {}), rounds)
+    return race({"RecEx": _build_from_nothing} | ({peer: _fitting(peer)} if peer else {}), rounds)
+
+
+def _build_from_nothing() -> None:
+    """A process keeps its fit of tone to the starter's files. `recex rebuild` pays for that, so every round does."""
+    shipped_examples.cache_clear()
+    rebuild(cold=True)
 
 
 def time_peer(peer: str) -> dict[str, float]:
