@@ -121,7 +121,8 @@ function show() {
   if (address) recordView({ address }, { newEntry: isAnotherFilm });
   if (isAnotherFilm && review().getBoundingClientRect().top < 0) review().scrollIntoView();
   reviewedFilm = reviewed;
-  goTo(current());
+  // Not `current()`: htmx has given the focus back to the last sentence's field, and that has marked its row.
+  goTo(review().querySelector(".suggestion[data-start]"));
 }
 
 document.addEventListener("recex:replaced", show);
