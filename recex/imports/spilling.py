@@ -6,6 +6,8 @@ What comes back from disk is a copy. The files have no names, so they go with th
 import pickle
 import weakref
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from tempfile import SpooledTemporaryFile
 from typing import Any, Generic, TypeVar
 
@@ -18,6 +20,25 @@ T = TypeVar("T")
 BATCH = 1000
 BYTES_IN_MEMORY = 2 * 1024**2
 
+_to_close: ContextVar[ExitStack | None] = ContextVar("to_close", default=None)
+
+
+@contextmanager
+def freed_afterwards() -> Iterator[None]:
+    """The collections that are made in this block give their disk space back when it ends, and cannot be read again.
+
+    An exception would otherwise keep them, and a disk that they have filled could not even record the failure.
+    """
+    with ExitStack() as stack:
+        stack.callback(_to_close.reset, _to_close.set(stack))
+        yield
+
+
+def _discard(file: "SpooledTemporaryFile[bytes]") -> None:
+    # Closing first writes what is left in the buffer, which fails on a full disk. The file is closed even so.
+    with suppress(OSError):
+        file.close()
+
 
 class SpillFile:
     """Values that can be read back by their position."""
@@ -26,7 +47,9 @@ class SpillFile:
         # It lies in the data folder, since /tmp is often memory.
         self._file = SpooledTemporaryFile(BYTES_IN_MEMORY, dir=str(settings.HOME))  # noqa: SIM115
         self._size = 0
-        weakref.finalize(self, self._file.close)
+        close = weakref.finalize(self, _discard, self._file)
+        if stack := _to_close.get():
+            stack.callback(close)
 
     def write(self, value: object) -> int:
         position = self._file.seek(self._size)

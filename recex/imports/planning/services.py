@@ -12,6 +12,7 @@ from recex.catalog.popularity import refresh_popularity
 from recex.catalog.scratch import scratch_folder
 from recex.console import OnProgress, no_progress
 from recex.db import bulk
+from recex.imports import spilling
 from recex.imports.formats.files import find_files
 from recex.imports.formats.reading import CatalogueReader
 from recex.imports.formats.records import Record, Rows
@@ -51,7 +52,13 @@ def import_records(
     `default_source` counts if no `source` is given, and gives way if an unrelated file has had that name.
     """
     may_renumber, source = bool(default_source and not source), source_id(source or default_source or name)
-    with settled(), _rare_collections(), bulk.larger_cache(), scratch_folder("import") as scratch:
+    with (
+        settled(),
+        _rare_collections(),
+        bulk.larger_cache(),
+        spilling.freed_afterwards(),
+        scratch_folder("import") as scratch,
+    ):
         plan, report = plan_import(source, records, scratch, progress, overwrite=overwrite, may_renumber=may_renumber)
         if any(plan.values()) and not dry_run:
             run = Import.objects.create(name=name[:500], source=report.source, counts=report.counts)

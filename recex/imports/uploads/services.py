@@ -15,6 +15,7 @@ from recex.catalog.models import Import
 from recex.catalog.scratch import remove_scratch_folders, scratch_folder
 from recex.catalog.text import tidy
 from recex.db.locks import lock
+from recex.imports import spilling
 from recex.imports.formats.columns import VOCABULARIES, classify
 from recex.imports.formats.files import MB, InputFile, unpack
 from recex.imports.formats.reading import CatalogueReader
@@ -83,7 +84,7 @@ def run_upload(upload_id: int) -> None:
     if upload is None:
         return
     dry_run = upload.stage == Upload.Stage.PREVIEW
-    with _files(upload) as files:
+    with _files(upload) as files, spilling.freed_afterwards():
         importer = FileImport([file.name for file in files], ImportOptions(**upload.options), report_progress)
         try:
             importer.read(unpack(files))

@@ -1,11 +1,16 @@
 """A large import waits on disk, and must come out as if it had stayed in memory."""
 
+import errno
+from tempfile import SpooledTemporaryFile
+
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
 from recex.catalog.models import SourceId
 from recex.imports import spilling
 from recex.imports.formats.files import InputFile
 from recex.imports.planning import spool
+from recex.imports.uploads import services as uploads
 from recex.imports.uploads.importing import FileImport, ImportOptions
 from tests.helpers import SMALL, contents, wipe
 
@@ -49,6 +54,28 @@ def test_an_import_through_the_disk_is_the_same_import(batch, monkeypatch):
     monkeypatch.setattr(spilling, "BYTES_IN_MEMORY", 1)
     monkeypatch.setattr(spool, "WAITING_ROWS", 1)
     assert outcome() == in_memory
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize("writes_that_fit", [2, 20], ids=["while reading", "while planning"])
+def test_an_upload_that_fills_the_disk_frees_it_before_the_failure_is_recorded(writes_that_fit, monkeypatch):
+    written = []
+
+    class OnSmallDisk(SpooledTemporaryFile):
+        def write(self, data):
+            if len(written) == writes_that_fit:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            written.append(self)
+            return super().write(data)
+
+    monkeypatch.setattr(spilling, "BATCH", 1)
+    monkeypatch.setattr(spilling, "SpooledTemporaryFile", OnSmallDisk)
+    upload = uploads.store([SimpleUploadedFile("films.csv", FIRST["films"].encode())], {})
+    with pytest.raises(OSError, match="No space") as failure:
+        uploads.run_upload(upload.pk)
+    # A job records its failure while it still holds the exception, and so everything that the import made.
+    assert failure.value.__traceback__
+    assert {file.closed for file in written} == {True}
 
 
 def test_a_list_can_grow_between_readings(monkeypatch):
