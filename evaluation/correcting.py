@@ -15,8 +15,12 @@ from recex.catalog.search import NoSuchFilm, find_film
 def pool_with_counts(seed: Seed) -> QuerySet[Candidate]:
     """Each film of the pool with how many reviewers proposed, saw and picked it. Typed titles come first."""
     follow_catalogue([seed], look_for_typed=True)
-    counts = {name: Count("judgements", Q(**{f"judgements__{name}": True})) for name in ("proposed", "seen", "picked")}
-    return seed.candidates.annotate(**counts).order_by("-missing", "-picked", "-proposed", "label")
+    counted = seed.candidates.annotate(
+        proposed=Count("judgements", Q(judgements__proposed=True)),
+        seen=Count("judgements", Q(judgements__seen=True)),
+        picked=Count("judgements", Q(judgements__picked=True)),
+    )
+    return counted.order_by("-missing", "-picked", "-proposed", "label")
 
 
 def add_candidate(seed: Seed, name: str) -> str:

@@ -76,7 +76,7 @@ class SavedList:
 
     def reasons(self, rows: Iterable[SavedFilm]) -> dict[int, str]:
         """Why each of these rows suits its profile's taste today, by the row's key."""
-        reasons = {}
+        reasons: dict[int, str] = {}
         for profile, saves in _by_profile(rows).items():
             if blend := self._blends.get(profile):
                 ranked = [film for film in blend.space.positions(saves).tolist() if blend.score_of(film) > -inf]

@@ -37,9 +37,7 @@ def with_sentences(snapshot: Snapshot) -> Snapshot:
                 stored = np.zeros((len(stored), vectors.shape[1]), STORED_TYPE)
             stored[list(found)], has_vector[list(found)] = vectors, True
     texts, ready = int(np.count_nonzero(text_of_film)), int(np.count_nonzero(has_vector[text_of_film]))
-    return replace(
-        snapshot, sentences=Sentences(stored[text_of_film], texts - ready, ready / max(texts, 1))
-    )
+    return replace(snapshot, sentences=Sentences(stored[text_of_film], texts - ready, ready / max(texts, 1)))
 
 
 def store_vectors(texts: Iterable[str], progress: OnProgress) -> None:

@@ -54,7 +54,7 @@ def film(request: HttpRequest, public_id: str) -> HttpResponse:
     found = Film.objects.filter(public_id=public_id).first()
     if found is None:
         return redirect(get_object_or_404(Alias, public_id=public_id).film)
-    context = {
+    context: dict[str, Any] = {
         "film": found,
         "card": film_cards([found.pk])[0],
         "tone": tone_panel(found),

@@ -22,7 +22,7 @@ def next_film(shelves: ShelfChoice) -> Film | None:
     key = keys.filter(~Exists(links_out), ~Exists(links_in), ~Exists(turns)).order_by(*best_known).first()
     if key is None:
         key = keys.order_by(_count(turns), _count(links_out) + _count(links_in), *best_known).first()
-    return Film.objects.filter(pk=key).first()
+    return None if key is None else Film.objects.filter(pk=key).first()
 
 
 def _count(rows: QuerySet) -> Subquery:
