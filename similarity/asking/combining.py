@@ -25,7 +25,7 @@ WANTING_AND_REFUSING = (
     (("countries",), "without_country"),
     (("language",), "without_language"),
     (("keyword",), "without_keyword"),
-    (("people", "all_people"), "without_person"),
+    (("people", "all_people", "directed_by", "with_actor"), "without_person"),
     (("shelf",), "not_shelf"),
 )
 

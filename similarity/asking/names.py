@@ -24,6 +24,8 @@ from similarity.ranking.wish_labels import listed_labels
 FEWEST_FILMS = 2
 # So is a word that tells as little of a film as "world" does.
 LEAST_WORTH = 0.4
+# An adjective before a genre is only praise if it tells less than this.
+MOST_WORTH_OF_PRAISE = 0.55
 # In tokens. Only a request of up to this length is searched for misspelt names.
 SHORT_REQUEST = 20
 
@@ -58,6 +60,7 @@ _NOT_THEIR_OWN = phrase(
     r" (?:him|her|them|his|hers|theirs|their|himself|herself)(?: own)?(?: (?:films?|movies?|stuff|work))?(?= [.,;!?]|$)"
     r"|(?:by|from|with) (?:(?:someone|somebody|anyone) else|(?:another|a different|other) (?:director|actor)s?)"
 )
+_PRAISE_ENDINGS = ("ful", "ous", "ing", "ive", "ble", "ent", "ant", "less")
 _SIBLINGS = frozenset({"brothers", "bros", "sisters"})
 
 
@@ -227,6 +230,9 @@ class NameFinder:
         # "A smart time loop movie" is a smart movie, but "an old man movie" is no old one.
         reach = 2 if self._phrases.meanings(self._words[start:end])[0].kind is Kind.MOOD else 1
         is_before_film = bool(FILM_WORDS.intersection(self._words[end + 1 : end + 1 + reach]))
+        if reach > 1 and is_word(following):
+            # So is "a smart political drama".
+            is_before_film |= any(one.kind is Kind.GENRE for one in self._phrases.meanings([self._word(end + 1)]))
         return ends_phrase or self._is_about_films(end) or is_before_film
 
     def _place_or_language(self, meaning: Meaning, start: int, end: int) -> Meanings:
@@ -259,5 +265,13 @@ class NameFinder:
             if word[0].isalpha() and word not in FILLERS and at not in self._cues:
                 start, end = at if start is None else start, at + 1
             elif start is not None and word not in _WITHIN_A_RUN:
-                text.take(Kind.WORDS, " ".join(text.words[start:end]), start, end)
+                kind = Kind.IGNORED if self._is_mere_praise(start, end) else Kind.WORDS
+                text.take(kind, " ".join(text.words[start:end]), start, end)
                 start = None
+
+    def _is_mere_praise(self, start: int, end: int) -> bool:
+        """ "A powerful drama" is not about a powerful man. Such an adjective is in many plots, and tells nothing."""
+        word, known = self._word(start), self._phrases.lexicon
+        if end - start > 1 or self._in_subject[start] or not word.endswith(_PRAISE_ENDINGS):
+            return False
+        return self._is_about_films(end) and known.is_common(word) and known.words.worth(word) < MOST_WORTH_OF_PRAISE

@@ -7,6 +7,7 @@ import numpy as np
 from django.core.exceptions import BadRequest
 
 from recex.catalog.attributes import RUNTIME, YEAR
+from recex.catalog.text import fold
 from similarity.asking.ages import NO_AGE_READ
 from similarity.asking.combining import in_taste_of, refined
 from similarity.asking.lexicon import lexicon
@@ -32,6 +33,8 @@ COMPARISONS = {
 }
 # The starter has something to add if it links the named films with so many that the catalogue does not.
 FEWEST_NEW_LINKS = 4
+# It also has if so many films share labels with them that the catalogue does not give them.
+FEWEST_SHARING = 20
 FEW_CERTIFICATES = "Most films here have no certificate, and an age limit leaves those out."
 NOTHING_ASKED = "That names nothing in particular, so here are well-known films."
 
@@ -89,7 +92,13 @@ def _starter_knows_more(space: Space, likes: tuple[int, ...]) -> bool:
         linked = set(labels(space).linked_with(film)) - set(row(space.links, film)[0].tolist())
         return sum(film not in row(space.links, other)[0] for other in linked)
 
-    return sum(map(new_links, space.positions(likes).tolist())) >= FEWEST_NEW_LINKS
+    def sharing_new_labels(film: int) -> int:
+        words, known = lexicon(space).words, labels(space)
+        new = [label for label in known.keywords_of(film) if film not in words.hits(fold(label)).as_keyword]
+        return len({other for label in new for other in known.films_with(label)} - {film})
+
+    films = space.positions(likes).tolist()
+    return sum(map(new_links, films)) >= FEWEST_NEW_LINKS or sum(map(sharing_new_labels, films)) >= FEWEST_SHARING
 
 
 def _listed_films(space: Space, query: Query, profile: Query | None) -> tuple[int, ...]:

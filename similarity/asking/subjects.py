@@ -15,7 +15,7 @@ _SUBJECTS = {
     # Studios, awards and authors. `similarity.ranking.wish_labels` lists their films.
     "pixar, disney pixar": "pixar",
     "ghibli, studio ghibli": "studio ghibli",
-    "disney, walt disney": "disney",
+    "disney, walt disney": "disney, pixar",
     "dreamworks": "dreamworks",
     "aardman": "aardman",
     "laika": "laika",
@@ -54,11 +54,19 @@ _SUBJECTS = {
     "atmospheric, moody, eerie": "atmospheric, unsettling",
     "sexy, steamy, erotic, sensual": "erotic, eroticism, seduction",
     "campy, trashy, b movie": "campy, camp, b movie",
-    "cheesy, corny": "cheesy, campy, b movie, melodrama",
+    "cheesy, corny": "cheesy, camp, campy, b movie, melodrama",
     "sappy, soppy, schmaltzy, melodramatic, sentimental": "melodrama, tearjerker",
     "mindfuck, mind fuck, mind blowing, messes with your head": "mind bending, twist ending, unreliable narrator",
     "portmanteau, short stories, vignette, anthology": "anthology",
     "avant garde, experimental": "experimental, avant garde, essay film",
+    "sweeping, sprawling, grand, large scale": "epic",
+    "lavish, sumptuous, spectacular, big budget": "spectacle, epic",
+    "slick, sleek, stylized, stylised, glamorous": "stylish",
+    "chilling, unnerving, sinister, ominous": "unsettling",
+    "zany, wacky, madcap, farcical, bonkers": "slapstick, screwball, absurdist",
+    "wistful, elegiac": "bittersweet, melancholy, nostalgia",
+    "paranoid": "paranoia",
+    "swashbuckling": "swashbuckler",
     "dreamy, dreamlike": "dreamlike, surreal",
     "lovecraft, lovecraftian, eldritch, cosmic horror": "cosmic horror",
     # Who it is about.
@@ -95,7 +103,7 @@ _SUBJECTS = {
     "lonely, loneliness, loner": "loneliness, loner",
     "child, childhood": "childhood, child",
     "student, pupil": "student, school, high school, college",
-    "parenting, parenthood, motherhood, fatherhood": "parenthood, parenting, motherhood, fatherhood",
+    "parenting, parenthood, motherhood, fatherhood": "parenthood, parenting",
     "old people, old age, elderly, getting old, growing old, aging, ageing, seniors": "aging, old age, elderly",
     "growing up, coming of age": "coming of age, growing up",
     "immigrant, immigration, migrant, emigration": "immigration, immigrant, emigration, refugee",
@@ -236,15 +244,17 @@ _STYLES_OF_MOODS = {
     "mind bending, mindbending": "mind bending",
 }
 # A film is one of these, and is not about it.
-_STYLES = """absurdist, atmospheric, biography, black and white, campy, cheesy, dark comedy, deadpan, dialogue driven,
-    ensemble, epic, erotic, female protagonist, found footage, hand drawn, inspiring, melodrama, meta, mockumentary,
-    neo noir, nonlinear, parody, period drama, psychological, quirky, realistic,
-    satire, screwball, silent film, single location,
-    slapstick, slasher, stop motion, stylish, surreal, tearjerker, true story, visually stunning, whimsical, whodunit,
-    witty"""
+_STYLES = """absurdist, atmospheric, biography, bittersweet, black and white, campy, cheesy, dark comedy, deadpan,
+    dialogue driven, ensemble, epic, erotic, female protagonist, found footage, hand drawn, inspiring, melodrama, meta,
+    mockumentary, neo noir, nonlinear, parody, period drama, psychological, quirky, raunchy, realistic, satire,
+    screwball, silent film, single location, slapstick, slasher, spectacle, stop motion, stylish, surreal, tearjerker,
+    true story, unsettling, violent, visually stunning, whimsical, whodunit, witty"""
 STYLES = {name.strip() for name in _STYLES.split(",")} | {one.partition(",")[0] for one in _STYLES_OF_MOODS.values()}
 # After a subject these add nothing to it: "a mother daughter relationship", "a college setting".
 AFTER_A_SUBJECT = word_set("relationship relationships bond setting book books novel novels")
+# Words that agree in this many letters have one root.
+_SAME_ROOT = 5
+_ADJECTIVE_ENDINGS = ("al", "ic", "ian", "ed")
 
 
 def _by_phrase(table: dict[str, str]) -> dict[str, str]:
@@ -256,6 +266,7 @@ def _by_phrase(table: dict[str, str]) -> dict[str, str]:
 
 
 _KEYWORDS, _STYLE_KEYWORDS = _by_phrase(_SUBJECTS), _by_phrase(_STYLES_OF_MOODS)
+_SET_KEYWORDS = _by_phrase(RELATED_KEYWORDS)
 _SPELLINGS = {
     keywords.partition(",")[0]: keywords.split(", ")
     for table in (_SUBJECTS, _STYLES_OF_MOODS, RELATED_KEYWORDS)
@@ -265,6 +276,17 @@ _SPELLINGS = {
 
 def keyword_for(words: str) -> str | None:
     return _KEYWORDS.get(" ".join(map(singular, words.split())))
+
+
+def is_widened(words: str, keyword: str) -> bool:
+    """Whether the words were taken for another subject, as "mafia" is for "gangster". A style has one name only."""
+    phrase = " ".join(map(singular, words.split()))
+    return keyword not in (*STYLES, phrase) and keyword in (_KEYWORDS.get(phrase), _SET_KEYWORDS.get(phrase))
+
+
+def is_rewording(words: str, keyword: str) -> bool:
+    """Whether the words only say their subject in another way, as "journalists" and "medieval" do."""
+    return words.endswith(_ADJECTIVE_ENDINGS) or (" " not in words and words[:_SAME_ROOT] == keyword[:_SAME_ROOT])
 
 
 def style_for(mood_words: str) -> str | None:

@@ -12,13 +12,15 @@ from recex.catalog.attributes.filters import MAX_NAMES
 from recex.catalog.shelves.viewers import current_viewer
 from recex.catalog.text import fold, tidy_lines
 from similarity.asking.ages import NO_AGE_READ, may_name_a_child
+from similarity.asking.effects import find_effects
 from similarity.asking.films import FilmFinder
 from similarity.asking.lexicon import best_known_films, career, lexicon
 from similarity.asking.names import NameFinder, find_shelves
 from similarity.asking.phrases import Phrases
 from similarity.asking.quantities import find_quantities
+from similarity.asking.roles import ROLE_FILTERS, role_meant
 from similarity.asking.stances import decide_stances
-from similarity.asking.subjects import spellings_of, with_choices_together
+from similarity.asking.subjects import is_rewording, is_widened, keyword_for, spellings_of, with_choices_together
 from similarity.asking.text import Finding, Kind, Range, RequestText, Stance
 from similarity.asking.titles import NamedFilm
 from similarity.asking.vocabulary import CHILD_AGE, FOREIGN, PATCHY_GENRES, UNSTATED_AGES, word_set
@@ -50,7 +52,6 @@ _ATTITUDES: dict[Stance | None, Attitude] = {
     Stance.DISFAVOURED: "avoid",
     Stance.REFUSED: "avoid",
 }
-_ROLE_CUES = {"director": {"by", "director"}, "actor": {"starring", "stars", "featuring", "with"}}
 _BEFORE_A_MODEL = word_set("like similar style vein spirit reminiscent")
 _AFTER_A_MODEL = word_set("like esque style ish type vibe vibes feel energy inspired")
 _OPINIONS = word_set(
@@ -83,6 +84,7 @@ def understand(space: Space, request: str) -> Understanding:
         lambda: {fold(shelf.name): shelf.public_id for shelf in current_viewer().shelves.values() if fold(shelf.name)},
     )
     FilmFinder(text, space, phrases).find()
+    find_effects(text)
     find_quantities(text, this_year)
     NameFinder(text, phrases).find()
     decide_stances(text)
@@ -199,7 +201,6 @@ class _QueryBuilder:
             self._names["without_person"] += finding.value
         elif finding.stance is Stance.REQUIRED and not self._is_comparison(finding):
             self._required[Kind.PERSON].append(finding)
-            self._role(finding)
         elif finding.stance in _POSITIVE and self._is_comparison(finding):
             self._wishes.append(Wish("prefer", "person", "|".join(finding.value)))
             self._models += [career(self._space, person) for person in finding.value]
@@ -215,13 +216,6 @@ class _QueryBuilder:
                     self._wishes.append(SAME_THEMES._replace(attitude="want"))
         refused = set(self._names.get("without_person", ()))
         self._wishes = [wish for wish in self._wishes if wish.subject != "person" or set(wish.names) - refused]
-
-    def _role(self, finding: Finding) -> None:
-        """Of somebody who both directs and acts, "directed by" and "starring" ask for one half of their work."""
-        before = self._text.before(finding.start, 2).split()
-        role = next((role for role, cues in _ROLE_CUES.items() if cues & set(before)), None)
-        if role and any(person in self._lexicon.in_several_roles for person in finding.value):
-            self._wish(finding, role, finding.value)
 
     def _genre(self, finding: Finding) -> None:
         name = self._lexicon.genre(finding.value)
@@ -255,7 +249,15 @@ class _QueryBuilder:
             self._names["without_genres"] = refused
 
     def _join_people(self) -> None:
-        groups = self._alternatives(self._required[Kind.PERSON])
+        findings = self._required[Kind.PERSON]
+        roles = [role_meant(self._space, self._text, finding) for finding in findings]
+        if len(findings) == 1 and roles[0]:
+            self._names[ROLE_FILTERS[roles[0]]] += findings[0].value
+            return
+        for finding, role in zip(findings, roles, strict=True):
+            if role:
+                self._wish(finding, role, finding.value)
+        groups = self._alternatives(findings)
         if len(groups) == 1:
             self._names["people"] += [person for people in groups[0] for person in people]
             return
@@ -326,9 +328,21 @@ class _QueryBuilder:
             self._wishes.append(Wish("prefer", "keyword", "|".join(spellings)))
             self._models.append(np.array([*self._lexicon.labels.films_with(finding.value)], int))
         else:
-            self._wish(finding, "keyword", spellings)
+            self._wish(finding, "keyword", spellings if is_listed else self._as_asked(finding, spellings))
         if finding.value == "tearjerker" and finding.stance in _NEGATIVE:
             self._moods.append("lighter")
+
+    def _as_asked(self, finding: Finding, spellings: list[str]) -> list[str]:
+        """The very word comes before the subject that it stands for. "Corrupt cops" is also "corruption police"."""
+        typed = " ".join(token.word for token in self._text.tokens[finding.start : finding.end])
+        if finding.stance is not Stance.REQUIRED:
+            return spellings
+        is_own_subject = self._lexicon.words.is_established(typed) and not is_rewording(typed, finding.value)
+        if is_widened(typed, finding.value) and (is_own_subject or self._lexicon.labels.films_with(typed)):
+            return list(dict.fromkeys([typed, *spellings]))
+        if spellings == [typed] and len(typed.split()) == 2:
+            return list(dict.fromkeys([typed, " ".join(keyword_for(word) or word for word in typed.split())]))
+        return spellings
 
     def _keywords_for(self, spellings: list[str]) -> list[str]:
         """The catalogue's keywords that are any of these, and then the commonest that contain the first."""

@@ -61,7 +61,9 @@ ASKING_WORDS = FILM_WORDS | word_set(
     along awful boring dull esque ish meets meh needed overrated rewatched rubbish terrible top
     actually basically genuinely honestly literally proper properly seriously totally truly happens place takes taking
     centered centred focused focusing related revolving around dealing deals adaptation adaptations adapted
-    situation situations perspective viewpoint movement"""
+    situation situations perspective viewpoint movement
+    absorbing captivating compelling engaging engrossing fascinating gotta incredible intriguing memorable outstanding
+    satisfying superb terrific unforgettable watchable wonderful getting"""
 )
 FILLERS = FUNCTION_WORDS | ASKING_WORDS
 
@@ -109,13 +111,14 @@ MOOD_COMPARISONS = {
 # Some of these also stand for a style, which `subjects` gives.
 MOOD_WORDS = {
     "lighter": "light, lighthearted, light hearted, feel good, feelgood, uplifting, heartwarming, heart warming, happy,"
-    " cheerful, upbeat, fun, wholesome, cosy, cozy, comforting, sweet, cute, charming, silly, goofy, hopeful, joyful",
+    " cheerful, upbeat, fun, wholesome, cosy, cozy, comforting, sweet, cute, charming, silly, goofy, hopeful, joyful,"
+    " breezy, delightful, playful, lovely, adorable, frothy",
     "darker": "dark, bleak, grim, depressing, gritty, disturbing, tragic, harrowing, devastating,"
-    " melancholy, melancholic, twisted, heavy, serious, brutal",
+    " melancholy, melancholic, twisted, heavy, serious, brutal, sombre, somber, hard hitting, unflinching",
     "calmer": "calm, gentle, quiet, slow, slow paced, slow burn, slow burning, slowburn, relaxing, soothing, peaceful,"
     " meditative, chill, mellow, low key, laid back, contemplative",
     "more-intense": "intense, tense, gripping, thrilling, fast, fast paced, exciting, suspenseful, adrenaline,"
-    " nail biting, stressful, high octane",
+    " nail biting, stressful, high octane, taut, nerve wracking, nerve racking, relentless, explosive, pacy",
     "easier": "easy, easy watch, easy going, easygoing, mindless, undemanding, dumb, brainless, popcorn",
     "deeper": "deep, thought provoking, thoughtful, cerebral, philosophical, profound, intelligent, smart, challenging,"
     " intellectual, arthouse, art house, artsy, mind bending, mindbending, confusing, complicated",
@@ -128,7 +131,7 @@ RELATED_KEYWORDS = {
     "sex, sexual, sex scene, nudity, explicit, raunchy": "sex, nudity, erotic, eroticism, sexuality, raunchy",
     "kung fu, kungfu, karate, martial arts": "martial arts, kung fu, karate",
     "superhero, super hero, comic book": "superhero, super power, marvel comic, dc comics",
-    "true story, true events, real events, real story, real life, fact based": "true story, biography",
+    "true story, true events, real events, real story, real life, fact based": "true story, biography, true crime",
     "twist, plot twist, twist ending, twisty, surprise ending": "twist, twist ending, surprise ending",
     "whodunnit, whodunit, who dunnit, who done it": "whodunit, murder mystery, detective",
     "chef, cooking, food, culinary": "cooking, chef, food, restaurant",
@@ -145,7 +148,7 @@ RELATED_KEYWORDS = {
     "post apocalyptic, postapocalyptic, end of the world": "post apocalyptic, apocalypse, end of the world",
     "christmas, xmas, festive": "christmas, santa claus",
     "lgbt, lgbtq, queer": "lgbt, gay, lesbian, transgender",
-    "weird, surreal, bizarre, trippy": "surreal, surrealism, absurdism",
+    "weird, weirdness, surreal, bizarre, trippy, psychedelic": "surreal, surrealism, absurdism",
     "tearjerker": "tearjerker, terminal illness, grief, loss of loved one, tragic love, tragedy, bittersweet",
     "grief, grieving, bereavement": "grief, mourning, loss of loved one",
     "period, period piece, costume": "period drama, costume drama, 19th century, 18th century",
@@ -189,7 +192,7 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     "nordic noir, scandi noir": (Meaning(Kind.COUNTRY, ("DK", "FI", "IS", "NO", "SE")), _genre("crime")),
     "true crime": (Meaning(Kind.KEYWORD, "true crime"), _genre("crime")),
     "live action": (_genre("animation", Stance.REFUSED),),
-    _OTHER_SENSE_OF_FAMILY: (Meaning(Kind.KEYWORD, "family"), _genre("drama", Stance.PREFERRED)),
+    _OTHER_SENSE_OF_FAMILY: (Meaning(Kind.KEYWORD, "family"), _genre("drama")),
     "funnier, more laughs, make me laugh, makes me laugh, a laugh, laughs, laugh out loud, humor, humour": (
         _genre("comedy", Stance.PREFERRED),
         Meaning(Kind.MOOD, "lighter"),
@@ -205,7 +208,7 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     ),
     # A sad film is no dark one, which would more often be a thriller.
     "sad, tearjerker, tear jerker, weepie, weepy, heartbreaking, heart breaking, heart wrenching, emotional, touching,"
-    " make me cry, makes me cry, a good cry, to cry, cry to, ugly cry, poignant, sob, bawl": (
+    " make me cry, makes me cry, a good cry, to cry, cry to, ugly cry, poignant, moving, sob, bawl": (
         Meaning(Kind.KEYWORD, "tearjerker"),
         _genre("drama", Stance.PREFERRED),
     ),
@@ -213,7 +216,10 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
         Meaning(Kind.MOOD, "deeper"),
         Meaning(Kind.WORDS, "philosophical"),
     ),
-    "edge of my seat, edge of your seat": (Meaning(Kind.MOOD, "more-intense"), _genre("thriller", Stance.PREFERRED)),
+    "wholesome, cute, cosy, cozy, comforting, heartwarming, heart warming": (
+        Meaning(Kind.MOOD, "lighter"),
+        Meaning(Kind.KEYWORD, "sex", Stance.DISFAVOURED),
+    ),
     "fall asleep, wind down, unwind, relax, before bed, bedtime": (
         Meaning(Kind.MOOD, "calmer"),
         Meaning(Kind.MOOD, "lighter"),
@@ -279,9 +285,8 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     " the children, my kid, a kid to watch, for a kid, for a child, my child, kid safe, child safe,"
     " kid appropriate, kiddo, grandkid, grandchildren": _for_children(CHILD_AGE),
     "tween, preteen, pre teen": _for_children(12),
-    "for teens, for teenagers, for a teenager, for a teen, my teenager, my teen, teen friendly": _for_children(
-        TEEN_AGE
-    ),
+    "for teens, for teenagers, for a teenager, for a teen, my teenager, my teen, teen friendly,"
+    " my teenage son, my teenage daughter, my teenage kids": _for_children(TEEN_AGE),
     "for adults, for grown ups, for grownups, grown up, adults only, adult": (
         Meaning(Kind.AGE, CHILD_AGE, Stance.REFUSED),
     ),
@@ -291,7 +296,7 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
 }
 # These describe a film only before a word for one, or alone: "an old western", but not "an old man".
 ONLY_OF_FILMS = word_set(
-    "old long short quick silent modern contemporary ancient adult new recent latest older earlier"
+    "old long short quick silent modern contemporary ancient adult new recent latest older earlier moving"
 )
 ONLY_OF_FILMS |= word_set("famous popular international foreign fast heavy deep obvious gem light serious easy smart")
 

@@ -47,6 +47,18 @@ class WishSettings:
     # Each of a film's labels counts this share of the one before it, and a label for a related keyword this much.
     later_label: float = 0.88
     related_label: float = 0.3
+    # A word that is no label borrows that of its subject, as "motherhood" does "parenthood". That counts this much.
+    borrowed_label: Share = 0.55
+    # A label that only contains the word, as "cold war" does "war", counts this much.
+    within_label: Share = 0.7
+    # Two labels count this much for the phrase that they make, such as "undercover" and "police".
+    two_labels: Share = 0.8
+    # So much of a label's worth depends on the catalogue's keywords or plot having the word too.
+    label_confirmation: Share = 0.6
+    # The odds of a film that has none of a keyword's words fall by this much.
+    odds_without_words: float = 0.7
+    # Those of any film rise by this much for a plot that is nearer in meaning than is usual with those words.
+    odds_by_plainer_meaning: float = 4.0
     # In choosing those best matches, having the words counts this much beside the cosine with their meaning.
     words_among_best: float = 0.35
     # Their say rises with this power of their match, so that a few true matches outweigh many near ones.
@@ -73,8 +85,10 @@ class WishSettings:
     preferred_nearness: float = 2.0
     avoided_words: float = 4.0
     # For "the same themes": the weights of having all of a liked film's labels, and of a link to it in the starter.
-    shared_labels: float = 5.0
-    starter_link: float = 2.0
+    shared_labels: float = 8.0
+    starter_link: float = 3.0
+    # What the films that are two such links away share.
+    second_link: float = 3.0
     # Where those themes are wanted, having all the labels that recur among the liked films adds this much.
     recurring_labels: float = 12.0
     # Words lift poor films as readily as good ones. So beside words, each point of rating counts this much more. That
@@ -83,6 +97,7 @@ class WishSettings:
     prominence_beside_words: float = 1.0
     # The weights of a genre, country, language, person or range. A preferred genre is mild only beside liked films.
     wanted_name: float = 4.5
+    wanted_genre: float = 5.5
     wanted_country: float = 7.0
     preferred_genre: float = 1.5
     preferred_name: float = 4.0
@@ -91,6 +106,8 @@ class WishSettings:
     avoided_series: float = 100.0
     # This share of a genre's or a country's weight is for being typical of it.
     typical: float = 0.85
+    # This share of what fame and ratings add depends on being typical of the wanted genres.
+    typical_priors: Share = 0.4
     # A film is fully typical of a genre from this cosine with it on, so that it need not be nothing else.
     typical_genre: float = 0.6
     # A film is only this typical of a genre that the starter does not give it.
@@ -115,6 +132,8 @@ class WishSettings:
     least_typical: float = 0.2
     # What a person's films count outside their usual role.
     other_role: float = 0.5
+    # What an actor's part counts in a film whose leads the starter names without them.
+    supporting_part: Share = 0.5
     # A language is a country's own if this share of the films that it made alone are in it.
     native_language: float = 0.1
     # With no liked film to go by, fame and ratings count this many times more.

@@ -43,12 +43,13 @@ class Labels:
         }
         # For each described film, its keywords, and the films that the starter links with it in either direction.
         self._keywords: dict[int, list[str]] = {}
+        self._leads: dict[int, str] = {}
         self._linked: dict[int, set[int]] = defaultdict(set)
         for row in rows:
             if (film := found[row["id"]]) is None:
                 continue
             self.is_described[film], self._keywords[film] = True, row["keywords"].split("|")
-            self.renown[film] = int(row["renown"])
+            self.renown[film], self._leads[film] = int(row["renown"]), row["actors"]
             for attribute in ("keywords", "genres", "countries", "language"):
                 for place, name in enumerate(row[attribute].split("|")):
                     self._films[attribute, _key(name)][film] = place
@@ -59,6 +60,14 @@ class Labels:
         for label, title, year in _listed_films():
             if (film := find([title], year)) is not None:
                 self._films["keywords", _key(label)][film] = 0
+        self._by_word: dict[str, list[str]] = defaultdict(list)
+        for label in {label for own in self._keywords.values() for label in own}:
+            for word in _key(label).split():
+                self._by_word[word].append(label)
+
+    def containing(self, word: str) -> list[str]:
+        """The starter's keywords that have this word, as "mother and son" has "mother"."""
+        return self._by_word.get(_key(word), [])
 
     def films_with(self, name: str, attribute: str = "keywords") -> dict[int, int]:
         """Each with the name's place among its own, from 0. What a film is most about comes first."""
@@ -71,16 +80,23 @@ class Labels:
             places[[*films]] = np.minimum(places[[*films]], [*films.values()])
         return np.where(places < np.inf, places, -1)
 
+    def keywords_of(self, film: int) -> list[str]:
+        return self._keywords.get(film, [])
+
+    def leads_of(self, film: int) -> list[str]:
+        """The names of its main actors."""
+        return self._leads[film].split("|") if self._leads.get(film) else []
+
     def linked_with(self, film: int) -> list[int]:
         return sorted(self._linked.get(film, ()))
 
     def shared_with(self, film: int) -> Array:
         """(n,) from 0 to 1: the share of this film's keywords that each film has."""
-        return self._share_of(self._keywords.get(film, ()))
+        return self._share_of(self.keywords_of(film))
 
     def recurring_in(self, films: Iterable[int]) -> Array:
         """(n,) from 0 to 1: each film's share of the keywords that several of these have, which make up a style."""
-        counts = Counter(keyword for film in films for keyword in self._keywords.get(film, ()))
+        counts = Counter(keyword for film in films for keyword in self.keywords_of(film))
         return self._share_of([keyword for keyword in counts.elements() if counts[keyword] > 1])
 
     def _share_of(self, keywords: Iterable[str]) -> Array:

@@ -12,6 +12,7 @@ import numpy as np
 from similarity.engine.arrays import Array, Strings, best_first
 from similarity.engine.linear import F32, TINY, unit
 from similarity.ranking.query import Query
+from similarity.ranking.wish_credits import credited
 from similarity.ranking.wish_expectations import against_moods, hidden_gems, suits_children, too_short
 from similarity.ranking.wish_labels import labels
 from similarity.ranking.wish_origins import typical_of_countries
@@ -19,7 +20,6 @@ from similarity.ranking.wish_topics import MOST_TOPICS, Term, Topic, TopicMatch,
 from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
 from similarity.signals.fame.signal import Fame
 from similarity.signals.genres.signal import Genres
-from similarity.signals.people import PeopleSignal
 from similarity.space.space import KEPT, Space
 
 # A wish adds to the part of the signal that reads the same data.
@@ -54,7 +54,10 @@ class WishScores:
         self.relevance: Array | None = None
         # (n,) whether each film is all that was asked for. None if the query asks for nothing that could be missed.
         self.fits_fully: Array | None = None
+        # (n,) from 0 to 1: how typical each film is of the wanted genre of which it is least so.
+        self._in_genres: Array | None = None
         every_wish = dict.fromkeys([*query.wishes, *(_refusals(query) if query.likes else implied_wishes(query))])
+        self._wanted_genres = sum((wish.attitude, wish.subject) == ("want", "genre") for wish in every_wish)
         texts = [wish for wish in every_wish if wish.subject in (WORDS, "keyword")]
         wanted, preferred, avoided = (
             read_topics(space, [wish for wish in texts if wish.attitude == attitude]) for attitude in ATTITUDES
@@ -75,6 +78,9 @@ class WishScores:
         self._doubt_refused_genres(query)
         if every_wish:
             self._add_expectations(query)
+        if self._in_genres is not None:
+            share = 1 - F32(self._settings.typical_priors) * (1 - self._in_genres)
+            self.relevance = share if self.relevance is None else self.relevance * share
 
     def _add_expectations(self, query: Query) -> None:
         space, own = self._space, self._settings
@@ -104,6 +110,8 @@ class WishScores:
             return own.preferred_genre if wish.subject == "genre" and self._has_likes else own.preferred_name
         if (wish.attitude, wish.subject) == ("want", "country"):
             return own.wanted_country
+        if (wish.attitude, wish.subject) == ("want", "genre") and not self._has_likes:
+            return own.wanted_genre
         return own.wanted_name if wish.attitude == "want" else -own.avoided_name
 
     def _fit(self, wish: Wish) -> Array:
@@ -113,7 +121,7 @@ class WishScores:
             numbers, (low, high) = space.numbers[wish.subject], wish.ends
             return ((numbers >= max(low or 1, 1)) & (numbers <= (np.inf if high is None else high))).astype(F32)
         if wish.subject in PERSON_SUBJECTS:
-            return _credited(space, wish)
+            return credited(space, wish)
         if wish.subject == "series":
             ids = Strings(f"{KEPT}ids", space.arrays)
             films = np.concatenate([ids.find(name) for name in wish.names])
@@ -126,22 +134,36 @@ class WishScores:
         if wish.attitude == "avoid" or wish.subject in ("language", "certificate"):
             return having.astype(F32)
         if wish.subject == "genre":
-            typical = _typical_of_genres(space, wish.names)
-            if wish.attitude == "want" and self.relevance is not None:
-                self._require(having & (typical >= self._settings.least_typical))
-            typical *= self._settings.later_genre ** np.maximum(labels(space).places(wish.names, attribute), 0)
+            if wish.attitude == "want":
+                # Some catalogues give a genre such as history to only a few of the films that deserve it.
+                having = having | labels(space).having_any(wish.names, attribute)
+            typical = self._typical_of_genre(wish, having)
         else:
             typical = typical_of_countries(space, wish.names, having)
             if wish.attitude == "want":
                 self._require(having & (typical > 0))
         return having * (1 - self._settings.typical + self._settings.typical * typical)
 
+    def _typical_of_genre(self, wish: Wish, having: Array) -> Array:
+        own, typical = self._settings, _typical_of_genres(self._space, wish.names)
+        if wish.attitude == "want" and self.relevance is not None:
+            self._require(having & (typical >= own.least_typical))
+        # Of two wanted genres, one has to come second. A place that is unknown is not taken for the first.
+        places = labels(self._space).places(wish.names, "genres")
+        typical *= own.later_genre ** np.where(places < 0, 1, np.maximum(places - max(self._wanted_genres - 1, 0), 0))
+        if wish.attitude == "want":
+            self._in_genres = typical if self._in_genres is None else np.minimum(self._in_genres, typical)
+        return typical
+
     def _add_themes(self, liked: Array, wish: Wish) -> None:
         own, known = self._settings, labels(self._space)
         fit = np.zeros(len(self._space), F32)
         for film in liked.tolist():
             fit += F32(own.shared_labels) * known.shared_with(film)
-            fit[known.linked_with(film)] += own.starter_link
+            linked = known.linked_with(film)
+            fit[linked] += own.starter_link
+            for other in linked:
+                fit[known.linked_with(other)] += own.second_link / len(linked) ** 0.5
         # Several films seldom agree, so their sum is not cut down to a mean.
         self._add(wish.subject, fit * F32((-1 if wish.attitude == "avoid" else 1) / max(len(liked), 1) ** 0.5))
         if wish.attitude == "want":
@@ -223,25 +245,14 @@ def implied_wishes(query: Query) -> list[Wish]:
     # A role that the request names overrules the usual one.
     if "people" in filters and not any(wish.subject in PERSON_SUBJECTS for wish in query.wishes):
         wishes.append(Wish("want", "person", "|".join(filters["people"])))
+    if "with_actor" in filters:
+        wishes.append(Wish("want", "actor", "|".join(filters["with_actor"])))
     return wishes + _refusals(query)
 
 
 def _refusals(query: Query) -> list[Wish]:
     refused = query.filters.stored().get("without_keyword")
     return [Wish("avoid", "keyword", "|".join(refused))] if refused else []
-
-
-def _credited(space: Space, wish: Wish) -> Array:
-    """Where no role is named, a person's usual one counts in full: Hitchcock's films, before those that show him."""
-    fit = np.zeros(len(space), F32)
-    signals = [
-        one for one in space.signals.values() if isinstance(one, PeopleSignal) and wish.subject in ("person", one.role)
-    ]
-    for person in wish.names:
-        careers = sorted((signal.films_of([person]) for signal in signals), key=len)
-        for films in careers:
-            fit[films] = np.maximum(fit[films], 1 if films is careers[-1] else space.settings.wishes.other_role)
-    return fit
 
 
 def _typical_of_genres(space: Space, names: Sequence[str]) -> Array:

@@ -46,6 +46,8 @@ class Term(NamedTuple):
     # By its rarity, and by `worth`, which is how much it tells of a film, from 0 to 1.
     weight: float
     worth: float
+    # From 0 to 1: how far the catalogue confirms its labels. Plots tell of "boxing", and never of "bittersweet".
+    concreteness: float
 
 
 class Topic(NamedTuple):
@@ -150,9 +152,14 @@ class TopicMatch:
         odds += self._odds_by_nearness(meaning + own.words_among_best * (presence + labelled)) - own.odds_against
         if fold(topic.text) in listed_labels():
             # What is like a studio's films, or tells of the studio, is not one of them.
-            odds -= own.odds_by_words * (labelled == 0)
-        elif topic.is_keyword and any(map(labels(space).films_with, topic.text.split(EITHER))):
+            return np.asarray(odds - own.odds_by_words * (labelled == 0), F32)
+        if topic.is_keyword and any(map(labels(space).films_with, topic.text.split(EITHER))):
             odds -= own.odds_without_label * (labels(space).is_described & (labelled == 0))
+        if topic.is_keyword and presence.any():
+            # Of the films that have a concrete word, those whose plots mean it are about it.
+            usual = meaning @ presence / presence.sum()
+            odds += F32(own.odds_by_plainer_meaning * topic.terms[0].concreteness) * (meaning - usual)
+            odds -= own.odds_without_words * (presence == 0)
         return np.asarray(odds, F32)
 
     def _odds_by_nearness(self, match: Array) -> Array:
@@ -177,31 +184,61 @@ def _terms(space: Space, spelt: Iterable[Sequence[str]], *, is_keyword: bool) ->
     """Each term has several spellings, of which the first is the one that was asked for. Unknown terms are dropped."""
     own, terms = space.settings.wishes, []
     for asked, *related in spelt:
-        presence, labelled = np.zeros((2, len(space)), F32)
-        names = asked.split(EITHER)
-        has_synonyms = bool(related)
-        related += [form for name in names for form in other_forms(name)]
-        factors = dict.fromkeys(related[:MOST_TERMS], own.related) | dict.fromkeys(names[:MOST_TERMS], 1.0)
-        if not any(map(labels(space).films_with, names)):
-            # The labels have a vocabulary of their own: "costume drama" for "period drama".
-            factors |= dict.fromkeys([name for name in related[:1] if labels(space).films_with(name)], 1.0)
-        for spelling, factor in factors.items():
-            np.maximum(presence, _presence(space, fold(spelling)) * F32(factor), out=presence)
-            films = labels(space).films_with(spelling)
-            worths = (1 if factor == 1 else own.related_label) * own.later_label ** np.array([*films.values()])
-            labelled[[*films]] = np.minimum(labelled[[*films]] + worths, 1)
+        in_catalogue, presence, labelled = np.zeros((3, len(space)), F32)
+        for spelling in _spellings(space, asked.split(EITHER), related, is_keyword=is_keyword):
+            np.maximum(in_catalogue, _presence(space, fold(spelling.text)) * F32(spelling.as_word), out=in_catalogue)
+            worths = _label_worths(space, spelling.text)
+            np.maximum(presence, (worths > 0) * F32(spelling.as_word), out=presence)
+            labelled = np.minimum(labelled + worths * F32(spelling.as_label), 1)
+        np.maximum(presence, in_catalogue, out=presence)
+        concreteness = float(in_catalogue @ labelled / labelled.sum()) if labelled.any() else 1.0
+        labelled *= 1 - F32(own.label_confirmation * concreteness) * (1 - in_catalogue)
         if count := np.count_nonzero(presence):
             rarity = min(np.log(1 + len(space) / count), own.most_rarity)
             # A catalogue has keywords such as "woman" and "home", which tell no more than the plain words do.
-            is_subject = is_keyword and (has_synonyms or not asked.isalpha() or labelled.any())
+            is_subject = is_keyword and (bool(related) or not asked.isalpha() or labelled.any())
             worth = 1.0 if is_subject else word_index(space).worth(asked)
             weight = rarity * (1.0 if is_keyword else own.plain_word * worth)
-            terms.append(Term(asked, presence, labelled, float(weight + TINY), worth))
+            terms.append(Term(asked, presence, labelled, float(weight + TINY), worth, concreteness))
     return terms
 
 
+class _Spelling(NamedTuple):
+    """What it counts, from 0 to 1, as a word of the catalogue and as a label."""
+
+    text: str
+    as_word: float
+    as_label: float
+
+
+def _spellings(space: Space, names: Sequence[str], related: Sequence[str], *, is_keyword: bool) -> list[_Spelling]:
+    own, known = space.settings.wishes, labels(space)
+    forms = [form for name in names for form in other_forms(name)]
+    counts = dict.fromkeys([*related, *forms][:MOST_TERMS], (own.related, own.related_label))
+    if is_keyword and not any(map(known.films_with, names)):
+        # The labels have a vocabulary of their own: "costume drama" for "period drama". Theirs may be broader.
+        longer = sorted(label for word in (*names, *forms) for label in known.containing(word))
+        counts |= dict.fromkeys(longer[:MOST_TERMS], (own.within_keyword, own.within_label))
+        if related and any(word_index(space).is_established(fold(name)) for name in names):
+            counts[related[0]] = own.related, own.borrowed_label
+        elif related and known.films_with(related[0]):
+            counts[related[0]] = 1.0, 1.0
+    counts |= dict.fromkeys(names[:MOST_TERMS], (1.0, 1.0))
+    return [_Spelling(text, *pair) for text, pair in counts.items()]
+
+
+def _label_worths(space: Space, phrase: str) -> Array:
+    """(n,) from 0 to 1: how early the phrase stands among each film's labels, whole or as two labels."""
+    own, worths = space.settings.wishes, np.zeros(len(space), F32)
+    if films := labels(space).films_with(phrase):
+        worths[[*films]] = own.later_label ** np.array([*films.values()])
+    elif len(words := phrase.split()) == 2:
+        worths = F32(own.two_labels) * np.minimum(*(_label_worths(space, word) for word in words))
+    return worths
+
+
 def _presence(space: Space, phrase: str) -> Array:
-    """(n,) from 0 to 1: how plainly each film has the phrase."""
+    """(n,) from 0 to 1: how plainly the catalogue gives each film the phrase."""
     own, hits = space.settings.wishes, word_index(space).hits(phrase)
     found = np.zeros(len(space), F32)
     found[hits.within_keyword] = own.within_keyword
@@ -212,7 +249,7 @@ def _presence(space: Space, phrase: str) -> Array:
     words = [word for word in phrase.split() if word not in STOP_WORDS]
     if len(words) == len(phrase.split()) == 2:
         # "Shark attack" is partly met by a film that has the two words apart, and less by one of them.
-        one, other = (_presence(space, word) for word in words)
+        one, other = (np.maximum(_presence(space, word), _label_worths(space, word) > 0) for word in words)
         alone = [word_index(space).worth(word) * own.half_a_phrase for word in words]
         for partly in (own.related * np.minimum(one, other), alone[0] * one, alone[1] * other):
             np.maximum(found, partly, out=found)
@@ -220,5 +257,4 @@ def _presence(space: Space, phrase: str) -> Array:
         # Most films are set in their own time.
         is_of_decade = space.years // DECADE == int(phrase[:3])
         np.maximum(found, is_of_decade * F32(own.in_plot), out=found)
-    found[[*labels(space).films_with(phrase)]] = 1
     return found

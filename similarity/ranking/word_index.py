@@ -8,11 +8,14 @@ from scipy.sparse import csr_array
 
 from recex.catalog.text import fold
 from similarity.engine.arrays import Array, unpack_sparse
-from similarity.engine.english import singular, stem
+from similarity.engine.english import other_forms, singular, stem
 from similarity.engine.linear import F32, entries, row_counts
 from similarity.ranking.derived import derived
 from similarity.signals.plots.signal import Plots
 from similarity.space.space import KEPT, Space
+
+# A keyword of so many films is a subject in its own right.
+ESTABLISHED = 5
 
 
 class Hits(NamedTuple):
@@ -84,6 +87,10 @@ class WordIndex:
     def keyword_uses(self, phrase: str) -> int:
         """How many films have exactly this keyword."""
         return sum(self.keyword_counts.item(keyword) for keyword in self.keywords_named(phrase))
+
+    def is_established(self, phrase: str) -> bool:
+        """Whether enough films have it as a keyword, in this form or another."""
+        return sum(map(self.keyword_uses, [phrase, *other_forms(phrase)])) >= ESTABLISHED
 
     def plots_with(self, word: str) -> Array:
         return entries(self._films_by_word, np.array(self._words_by_stem.get(stem(word), ()), int))[1]
