@@ -8,6 +8,7 @@ from babel import Locale
 STEM_LENGTH = 7
 _PLURALS_IN_IE = ("movies", "zombies", "hippies", "indies", "oldies", "cookies", "rookies", "junkies", "aussies")
 _IRREGULAR = {"wolves": "wolf", "werewolves": "werewolf", "thieves": "thief", "women": "woman", "wives": "wife"}
+_ENDINGS = (("ing", "er"), ("er", "ing"), ("hood", ""))
 _NOT_PLURALS = frozenset({"news", "mars", "series", "species", "kids", "childrens", "subs", "texas", "james", "aids"})
 # Catalogues write keywords in lower case. These are the common ones that are names, besides those of countries.
 _NAMES = (
@@ -43,9 +44,9 @@ def singular(word: str) -> str:
 
 
 def other_forms(word: str) -> list[str]:
-    """Return "surfer" for "surfing", and "surfing" for "surfers"."""
+    """Return "surfer" for "surfing", and "surfing" for "surfers", and "mother" for "motherhood"."""
     word = singular(word)
-    endings = [(own, other) for own, other in (("ing", "er"), ("er", "ing")) if word.endswith(own)]
+    endings = [(own, other) for own, other in _ENDINGS if word.endswith(own)]
     return [word.removesuffix(own) + other for own, other in endings if len(word) >= len(own) + 3]
 
 

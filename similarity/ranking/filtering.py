@@ -15,6 +15,7 @@ from recex.catalog.shelves.models import OWN_PREFIX
 from similarity.engine.arrays import Array
 from similarity.ranking.derived import derived
 from similarity.ranking.query import Query
+from similarity.ranking.wish_refusals import is_refusal, refused_films
 from similarity.signals.people import PeopleSignal
 from similarity.space.space import Space
 
@@ -52,6 +53,8 @@ def allowed_films(space: Space, query: Query) -> Array:
             allowed &= _passing(space, declared, value)
         elif query.shelf_mask is None:
             raise ValueError("A query that names shelves must pass through `with_shelves` before it is ranked.")
+    for wish in filter(is_refusal, query.wishes):
+        allowed &= ~refused_films(space, wish)
     if query.age_limit is not None:
         allowed &= _passing(space, MAX_AGE, query.age_limit)
     if query.shelf_mask is not None and (query.shelf_mask.required or query.shelf_mask.excluded):
