@@ -21,6 +21,7 @@ from similarity.ranking.filtering import allowed_films, released_films, with_she
 from similarity.ranking.filters import Filters
 from similarity.ranking.query import DEFAULT_WEIGHT, Query
 from similarity.ranking.wish_labels import listed_labels
+from similarity.ranking.wish_refusals import is_refusal
 from similarity.ranking.wishes import EITHER, RANGE_SUBJECTS, WORDS, Wish
 from similarity.space.space import Space
 
@@ -119,7 +120,7 @@ class Loosening(NamedTuple):
 
 def chips_to_drop(space: Space, query: Query, profile: Query | None = None) -> list[Loosening]:
     """The limits without any one of which some films would fit, the most first. Failing that, the fewest that do."""
-    limits = list(_filter_chips(query))
+    limits = _limit_chips(query)
     choices = chain.from_iterable(combinations(limits, size) for size in range(1, len(limits) + 1))
     found: list[Loosening] = []
     for first, *others in islice(choices, max(len(limits), MOST_TRIALS)):
@@ -134,8 +135,12 @@ def chips_to_drop(space: Space, query: Query, profile: Query | None = None) -> l
 
 def _without(query: Query, limits: list[Chip]) -> Query:
     for limit in limits:
-        query = next(chip.removed for chip in _filter_chips(query) if chip.key == limit.key)
+        query = next(chip.removed for chip in _limit_chips(query) if chip.key == limit.key)
     return query
+
+
+def _limit_chips(query: Query) -> list[Chip]:
+    return [*_filter_chips(query), *_wish_chips(query, only_limits=True)]
 
 
 def _filter_chips(query: Query) -> Iterator[Chip]:
@@ -183,18 +188,18 @@ def _number_chip(query: Query, declared: Filter, value: float) -> Chip:
     return Chip(declared.describe(value), declared.parameter, tuple(declared.write(value)), True, removed, opposite)
 
 
-def _wish_chips(query: Query) -> Iterator[Chip]:
-    for wish in query.wishes:
+def _wish_chips(query: Query, *, only_limits: bool = False) -> Iterator[Chip]:
+    for wish in filter(is_refusal, query.wishes) if only_limits else query.wishes:
         removed = replace(query, wishes=tuple(one for one in query.wishes if one != wish))
         opposite = Query(wishes=(wish._replace(attitude="want" if wish.attitude == "avoid" else "avoid"),))
         wording = {"want": "Above all {}", "prefer": "Ideally {}", "avoid": "Rather not {}"}[wish.attitude]
-        subject = _subject_of(wish)
+        wording, subject = "Not {}" if is_refusal(wish) else wording, _subject_of(wish)
         label = (
             subject[0].upper() + subject[1:]
             if wish.attitude == "want" and wish.subject in (WORDS, "keyword", "series")
             else wording.format(subject)
         )
-        yield Chip(label, wish.attitude, (wish.text,), False, removed, opposite)
+        yield Chip(label, wish.attitude, (wish.text,), is_refusal(wish), removed, opposite)
 
 
 def _subject_of(wish: Wish) -> str:

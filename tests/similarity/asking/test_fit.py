@@ -2,7 +2,7 @@
 
 import pytest
 
-from similarity.asking.chips import chips
+from similarity.asking.chips import chips, chips_to_drop
 from similarity.asking.requests import ask
 from similarity.ranking.rank import rank
 from similarity.ranking.wishes import SAME_THEMES, WORDS
@@ -84,6 +84,20 @@ def test_idioms_are_not_sought_in_plots(films):
     for request in ("a thriller that keeps you guessing", "something that stays with you", "drama with great acting"):
         assert all(wish.subject != WORDS for wish in ask(films, request).query.wishes), request
     assert labels(films, "a thriller to keep me on the edge of my seat") == ["Thriller", "More intense"]
+
+
+def test_a_refused_studio_is_a_limit_that_can_be_dropped():
+    space = space_of("""id,title,year,genres,series
+toys,Toy Story,1995,Animation,Toys
+more,Toys Again,2030,Animation,Toys
+short,Toys Abroad,2014,Animation,Toys
+lion,The Lion King,1994,Animation,
+own,Small Drawing,1980,Animation,
+""")
+    assert answer(space, "a cartoon, not disney") == ["own"]
+    query = ask(space, "from the 90s, not disney").query
+    assert ("Not Disney", True) in [(chip.label, chip.is_limit) for chip in chips(query)]
+    assert ("Not Disney", 2) in [(one.chip.label, one.films) for one in chips_to_drop(space, query)]
 
 
 def test_a_name_means_the_role_that_is_asked_for_or_else_the_usual_one():

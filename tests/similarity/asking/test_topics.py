@@ -65,7 +65,7 @@ def test_styles_and_studios_are_known_although_the_catalogue_lacks_them(space):
     assert labels(space, "ghibli style") == ["Ideally Studio Ghibli", "Above all the same themes"]
     assert ask(space, "ghibli style").query.likes == (space.keys[list(space.ids).index("totoro")],)
     assert answer(space, "a cartoon")[0] == "aladdin"
-    assert answer(space, "a cartoon that isn't disney")[-1] == "aladdin"
+    assert set(answer(space, "a cartoon that isn't disney")) == {"totoro", "drawn"}
 
 
 def test_every_listed_label_can_be_asked_for(space):
