@@ -14,7 +14,7 @@ _SLASH = r"(?:/|%2F|%252F)"
 # What comes before a secret. A link may be quoted inside another's query.
 _SECRET_AFTER = re.compile(
     rf"""(
-        {_SLASH} (?: setup | invitation | reset | review (?:{_SLASH}join)? ) {_SLASH} (?= [\w-]{{8}} )
+        {_SLASH} (?: setup | invitation | reset | embed | review (?:{_SLASH}join)? ) {_SLASH} (?= [\w-]{{8}} )
         | \b Bearer \s+
         | \b recex_ (?= [0-9a-f]{{36}} )
         | \b (?: api_key | token | password ) =
