@@ -214,6 +214,7 @@ def history(clicker, page, site):
     clicker.press("Import", "Which film did you mean?", **JOB)
     clicker.press(page.locator("#choose [name=film]").first, "From your history", **JOB)
     clicker.press("Apply", "From your history", **JOB)
+    clicker.press("See tonight's picks", "Not tonight")
     page.goto("/profiles/2/history?import=1")
     clicker.unfold("Change how it is read")
     clicker.press("Read it this way", "Titles read", **JOB)
