@@ -35,7 +35,8 @@ def test_first_start(site):
     assert page.count('class="card"') == 24
     assert "model-labelled" in page
     for path in [*re.findall(r'(?:href|src)="(/static/[^"]+)"', page), "/static/admin/css/base.css"]:
-        assert site.request(path)[0] == 200, path
+        with site.browser.open(site.url + path, timeout=30) as reply:
+            assert reply.status == 200, path
     assert "Traceback" not in site.request("/no-such-page")[1]
     assert site.request("/", headers={"Host": "elsewhere.example"})[0] == 400
 
