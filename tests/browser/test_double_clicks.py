@@ -170,6 +170,13 @@ def explore(clicker, page, site):
     clicker.press(page.get_by_role("button", name="More of this").first, "Best matches")
     clicker.press("Reset the weights", "Best matches")
     clicker.press("Clear the filters", "Best matches")
+    page.get_by_label("From the year").fill("1970")
+    page.keyboard.press("Tab")
+    expect(page.locator(".chips.asked")).to_contain_text("From 1970")
+    settle(page)
+    clicker.press(page.get_by_role("button", name="Ask for the opposite of: From 1970"), "Best matches")
+    expect(page.get_by_label("To the year")).to_have_value("1970")
+    clicker.press("Clear the filters", "Best matches")
     clicker.follow("Its films")
     clicker.press(page.get_by_role("button", name="Remove").first, "Liked (1)")
 
