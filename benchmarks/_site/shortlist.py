@@ -27,8 +27,10 @@ from profiles.services import create_profile
 from recex.accounts.models import User
 from recex.accounts.tokens import make_token
 from recex.catalog.models import Film
+from similarity.asking.requests import ask
 from similarity.engine.arrays import Array
 from similarity.engine.linear import row_counts
+from similarity.engine.signal import MOODS
 from similarity.ranking.filters import Filters
 from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
@@ -40,6 +42,11 @@ PAGE, REQUESTS, PROFILES, WARM_UP = 24, 60, 8, 5
 FACTORS, ROUNDS = 256, 3
 # A key is thinned so that its exact lists score no more than this many films between them.
 MOST_SCORED = 100_000_000
+WORDED = (
+    *("a heist with a twist", "romantic comedy", "slow-burn Korean thriller", "no horror", "something from the 70s"),
+    *("I enjoy westerns", "time travel", "under 100 minutes and funny", "a hidden gem", "with Tom Hanks"),
+    *("a lonely man finds a friend", "French, nothing sad"),
+)
 # How `benchmarks._enlarged` ends the id of a copy.
 COPY = re.compile(r"-c\d+$")
 
@@ -147,16 +154,19 @@ def losses(space: Space, data: Path) -> Iterator[tuple[str, dict[str, Any]]]:
             ]
             yield f"{len(cases)} queries of the key {name}", {"kept": share_kept(pairs), "ap5": precisions}
     kinds = {f"{likes:,} liked": draw_queries(space, likes, count) for likes, count in ((1, 40), (10, 20), (1000, 8))}
-    pairs_liked, others = draw_queries(space, 2, 12), draw_queries(space, 3, 12)
-    steering: dict[str, dict[str, Any]] = {
-        "director=10": {"weights": {"director": 10}},
-        "date=10": {"weights": {"date": 10}},
-        "fame=0": {"weights": {"fame": 0}},
-        "mood=lighter": {"moods": ("lighter",)},
-        "before 1980": {"filters": Filters(year_to=1979)},
-    }
-    kinds |= {f"2 liked, {name}": [replace(one, **more) for one in pairs_liked] for name, more in steering.items()}
-    kinds["Two people"] = [replace(one, companions=(other,)) for one, other in zip(pairs_liked, others, strict=True)]
+    few, others = draw_queries(space, 1, 6) + draw_queries(space, 2, 6), draw_queries(space, 3, 12)
+    sliders = {f"{name}={at}": {"weights": {name: at}} for name in space.signals for at in (0, 7, 10)}
+    steering: dict[str, dict[str, Any]] = sliders | {f"mood={mood}": {"moods": (mood,)} for mood in MOODS}
+    steering["before 1980"] = {"filters": Filters(year_to=1979)}
+    kinds |= {f"1 or 2 liked, {name}": [replace(one, **more) for one in few] for name, more in steering.items()}
+    for aspect in sorted({signal.aspect.name for signal in space.signals.values() if signal.aspect}):
+        kinds[f"Liked for: {aspect}"] = [replace(one, why={one.likes[0]: (aspect,)}) for one in few]
+    kinds["A mood alone"] = [Query(moods=(mood,)) for mood in MOODS]
+    kinds["Two people"] = [replace(one, companions=(other,)) for one, other in zip(few, others, strict=True)]
+    kinds["Two people and a mood"] = [replace(one, moods=("lighter",)) for one in kinds["Two people"]]
+    if is_enlarged:
+        kinds["A request alone"] = [ask(space, text).query for text in WORDED]
+        kinds["A request, 1 or 2 liked"] = [ask(space, text, one).query for text, one in zip(WORDED, few, strict=True)]
     for name, queries in kinds.items():
         yield name, {"kept": share_kept([both_lists(space, query, PAGE) for query in queries])}
 

@@ -326,14 +326,14 @@ class ShortlistSettings:
     # So many films near the seeds get a rough score, with this many from each signal that has leads.
     nearest: int = 2000
     leads: int = 400
+    # For a steered list or a company, so many films with the best first impression replace the near ones.
+    by_first_impression: int = 800
     # So many more are taken near each of a person's separate tastes.
-    nearest_to_taste: int = 800
+    nearest_to_taste: int = 1500
     # So many of those are scored in full.
     finalists: int = 200
-    # Those numbers grow this many times when a slider, mood, reason or companion draws the list away from the seeds.
-    steered: int = 4
-    # A company's best films lie between its tastes. So it gets this many times the near films, and fewer leads.
-    company: int = 2
+    # Those numbers grow this many times in company, beside wishes, and where a signal counts less than usual.
+    widened: int = 4
     # For a long history the search reaches up to this many times as far, and is halfway there at `long` likes.
     long_history: int = 10
     long: Positive = 50.0

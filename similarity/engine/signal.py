@@ -236,6 +236,8 @@ class Signal:
         """(m,) each film's cosine with the seeds' centre in the joint space."""
         if seeds.cosines is not None:
             return seeds.cosines
+        if not len(seeds.films):
+            return np.zeros_like(seeds.pool.of(self.known))
         return seeds.pool.rows(self.vectors) @ self.centre(seeds)
 
     def centre(self, seeds: Seeds) -> Array:

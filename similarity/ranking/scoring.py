@@ -3,6 +3,7 @@
 Shapes: n films, m places in the pool.
 """
 
+from collections.abc import Iterable
 from functools import cached_property
 from typing import cast
 
@@ -10,8 +11,9 @@ import numpy as np
 
 from similarity.engine.arrays import Array
 from similarity.engine.linear import F32
-from similarity.engine.pool import EXACT, Pool
+from similarity.engine.pool import EXACT, LIMITED, Pool
 from similarity.engine.signal import DEFAULT_POSITION, Aspect, Seeds, Signal, slider_factor
+from similarity.engine.sparse_vectors import SparseVector
 from similarity.ranking.query import Query
 from similarity.ranking.tastes import Taste, find_tastes
 from similarity.ranking.wish_scoring import WishScores
@@ -40,6 +42,23 @@ class Asker:
     @cached_property
     def tastes(self) -> list[Taste]:
         return find_tastes(self.space, self.liked)
+
+    def position(self, signal: Signal) -> float:
+        """Where its slider stands."""
+        return self.query.weights.get(signal.name, DEFAULT_POSITION)
+
+    def factor(self, signal: Signal) -> float:
+        """What its slider and the reasons for the likes multiply its part by."""
+        return slider_factor(self.position(signal), self.space.settings) * self.weighed_for(signal)[1]
+
+    def has_raised(self, signal: Signal) -> bool:
+        return self.factor(signal) > 1.001
+
+    def leads(self, signal: Signal) -> SparseVector | None:
+        """None if the signal has none, or is switched off."""
+        if self.position(signal) <= 0 or not len(self.liked.films):
+            return None
+        return signal.leads(self.weighed_for(signal)[0]._replace(pool=LIMITED))
 
     def weighed_for(self, signal: Signal) -> tuple[Seeds, float]:
         """Return the liked films as this signal weighs them, and what their reasons multiply its part by."""
@@ -70,7 +89,8 @@ class Asker:
 class PersonScores:
     """`parts` holds (m,) scores by signal. It lacks the signals that are switched off or have nothing to go by."""
 
-    def __init__(self, asker: Asker, pool: Pool = EXACT) -> None:
+    def __init__(self, asker: Asker, pool: Pool = EXACT, signals: Iterable[Signal] | None = None) -> None:
+        """`signals` are those to ask, if not all."""
         self.asker, self.pool, self.wishes = asker, pool, asker.wishes
         space, query = self.space, self.query = asker.space, asker.query
         self.liked, self.disliked = self._on_the_pool(asker.liked), self._on_the_pool(asker.disliked)
@@ -85,7 +105,7 @@ class PersonScores:
         if not query.likes and self.wishes.nearness is not None:
             # The best matches of the words take the place of the liked films, for fame to be judged among.
             self.liked = self.liked._replace(cosines=pool.of(self.wishes.nearness))
-        for signal in space.signals.values():
+        for signal in space.signals.values() if signals is None else signals:
             if query.likes or signal.is_prior or not signal.needs_seeds:
                 self._add_part(signal)
         self._add_wishes()
@@ -95,7 +115,7 @@ class PersonScores:
         if not self.query.likes:
             self._scale([name for name in self.parts if signals[name].is_prior], settings.priors_alone)
             fame = signals.get(Fame.name)
-            if isinstance(fame, Fame) and self.query.weights.get(Fame.name, DEFAULT_POSITION) >= DEFAULT_POSITION:
+            if isinstance(fame, Fame) and self.asker.position(fame) >= DEFAULT_POSITION:
                 self._add(Fame.name, F32(settings.prominence_alone) * self.pool.of(fame.prominence))
             if self.wishes.relevance is not None:
                 self._limit_priors_to(self.pool.of(self.wishes.relevance))
@@ -150,14 +170,13 @@ class PersonScores:
         return seeds._replace(cosines=links_signal(self.space).cosines(seeds)) if len(seeds.films) else seeds
 
     def _add_part(self, signal: Signal) -> None:
-        settings, position = self.space.settings, self.query.weights.get(signal.name, DEFAULT_POSITION)
         weighed, emphasis = self.asker.weighed_for(signal)
         seeds = self.liked if weighed is self.asker.liked else weighed._replace(pool=self.pool)
-        part = self._part(signal, seeds, position, emphasis)
+        part = self._part(signal, seeds, self.asker.position(signal), emphasis)
         if part is None:
             return
         self.seeds[signal.name], self.parts[signal.name] = seeds, part
-        if slider_factor(position, settings) * emphasis > 1.001:
+        if self.asker.has_raised(signal):
             self.raised.add(signal.name)
 
     def _part(self, signal: Signal, seeds: Seeds, position: float, emphasis: float) -> Array | None:

@@ -2,6 +2,7 @@
 
 1. Candidates come from the cells of the joint space that lie nearest to the likes, and from the signals' leads:
    linked films, the same and similar people's, those with the same rare keywords, and those of the nearest readers.
+   In company, and where something steers the list, `steering.first_impression` takes the place of the cells.
 2. They get a rough score, by the same signals without their costly steps.
 3. The best of them, the finalists, are scored in full.
 
@@ -15,15 +16,14 @@ from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, best_places, section
 from similarity.engine.cells import Cells
-from similarity.engine.linear import F32, entries, row_products, unit
-from similarity.engine.pool import LIMITED, Shortlist
-from similarity.engine.signal import DEFAULT_POSITION, slider_factor
+from similarity.engine.linear import F32, entries, row_products
+from similarity.engine.pool import Shortlist
 from similarity.engine.sparse_vectors import distinct_numbers
 from similarity.ranking.arranging import nearest_to_taste, tastes_to_serve
 from similarity.ranking.blending import Blend
 from similarity.ranking.derived import derived
-from similarity.ranking.query import Query
 from similarity.ranking.scoring import Asker, links_signal
+from similarity.ranking.steering import first_impression, is_steered
 from similarity.ranking.wishes import WORDS
 from similarity.signals.fame.signal import Fame
 from similarity.space.space import Space
@@ -48,7 +48,7 @@ def shortlisted(blend: Blend, level: int = 0) -> Blend:
     cells = derived(space, _Index).cells
     if cells is None:
         return blend.whole
-    count = limits.finalists * limits.length_at(level) * _steering_factor(blend)
+    count = limits.finalists * limits.length_at(level) * _widening(blend)
     if blend.allowed_count <= max(limits.narrow, count):
         return scored_among(blend, blend.allowed.nonzero()[0])
     pool = Shortlist(_candidates(blend, cells, level), _sample(blend), is_rough=True)
@@ -71,12 +71,11 @@ def _candidates(blend: Blend, cells: Cells, level: int) -> Array:
     # A long history's films lie all over the space, and other people's likes count for much more.
     length = max(asker.liked.length(limits.long) for asker in blend.askers)
     history_factor = 1 + (limits.long_history - 1) * length
-    reach = limits.length_at(level) * max(_steering_factor(blend), history_factor)
-    company_factor = limits.company if len(blend.askers) > 1 else 1
+    reach = limits.length_at(level) * max(_widening(blend), history_factor)
     found = [
-        _near_the_likes(blend, cells, round(limits.nearest * reach * company_factor)),
+        _near_the_likes(blend, cells, reach),
         *_near_each_taste(blend, cells, round(limits.nearest_to_taste * history_factor)),
-        *_leads(blend, round(limits.leads * reach / company_factor)),
+        *_leads(blend, round(limits.leads * reach / len(blend.askers))),
         # The films that have been added since the index was built are in no cell.
         np.arange(len(cells), len(space)),
     ]
@@ -115,23 +114,29 @@ def _sample(blend: Blend) -> Array:
     return sample
 
 
-def _steering_factor(blend: Blend) -> int:
-    """More than 1 if something draws the best films away from those that are simply near the likes."""
-    queries = [asker.query for asker in blend.askers]
-    return blend.space.settings.shortlist.steered if len(queries) > 1 or _is_steered(queries[0]) else 1
+def _widening(blend: Blend) -> int:
+    """More than 1 if the best films may lie away from those that are near the likes, and no signal can tell where."""
+    is_wide = len(blend.askers) > 1 or _is_adrift(blend.askers[0])
+    return blend.space.settings.shortlist.widened if is_wide else 1
 
 
-def _is_steered(query: Query) -> bool:
+def _is_adrift(asker: Asker) -> bool:
     """Wanted words do not count, since few films match them and `_best_for_wishes` finds those."""
-    has_wishes = any((wish.attitude, wish.subject) != ("want", WORDS) for wish in query.wishes)
-    has_sliders = any(position != DEFAULT_POSITION for position in query.weights.values())
-    return bool(query.moods or query.why or has_wishes or has_sliders or not query.likes)
+    if not asker.query.likes:
+        return not is_steered(asker)
+    has_wishes = any((wish.attitude, wish.subject) != ("want", WORDS) for wish in asker.query.wishes)
+    return has_wishes or any(asker.factor(one) < 1 for one in asker.space.signals.values() if not one.is_prior)
 
 
-def _near_the_likes(blend: Blend, cells: Cells, count: int) -> Array:
-    centres = [links_signal(blend.space).centre(asker.liked) for asker in blend.askers]
-    promise = cells.centres @ unit(np.sum(centres, axis=0)) + F32(_pull_of_fame(blend)) * cells.standings
-    return cells.members(promise, count, blend.allowed)
+def _near_the_likes(blend: Blend, cells: Cells, reach: float) -> Array:
+    limits = blend.space.settings.shortlist
+    # A company's best films lie between its tastes, where no cell is near.
+    if len(blend.askers) > 1 or is_steered(blend.askers[0]):
+        impressions = np.where(blend.allowed, sum(map(first_impression, blend.askers)), F32(-np.inf))
+        return best_places(impressions, round(limits.by_first_impression * reach))
+    centre = links_signal(blend.space).centre(blend.askers[0].liked)
+    promise = cells.centres @ centre + F32(limits.fame) * cells.standings
+    return cells.members(promise, round(limits.nearest * reach), blend.allowed)
 
 
 def _near_each_taste(blend: Blend, cells: Cells, count: int) -> Iterator[Array]:
@@ -144,22 +149,12 @@ def _near_each_taste(blend: Blend, cells: Cells, count: int) -> Iterator[Array]:
         yield films[best_places(cosines, 2 * space.settings.order.taste_pool)]
 
 
-def _pull_of_fame(blend: Blend) -> float:
-    settings = blend.space.settings
-    position = max(asker.query.weights.get(Fame.name, DEFAULT_POSITION) for asker in blend.askers)
-    # Towards 0 the slider counts against famous films.
-    against = max(1 - position / DEFAULT_POSITION, 0) ** 3
-    return settings.shortlist.fame * (slider_factor(position, settings) - against)
-
-
 def _leads(blend: Blend, count: int) -> Iterator[Array]:
     for asker in blend.askers:
         for signal in blend.space.signals.values():
-            is_on = asker.query.weights.get(signal.name, DEFAULT_POSITION) > 0 and len(asker.liked.films)
-            leads = signal.leads(asker.weighed_for(signal)[0]._replace(pool=LIMITED)) if is_on else None
-            if leads is not None:
+            if (leads := asker.leads(signal)) is not None:
                 yield leads.only(blend.allowed[leads.indices]).largest(count).indices
-        if asker.wishes.parts:
+        if asker.wishes.parts and asker.query.likes:
             yield from _best_for_wishes(asker, blend.allowed, count)
 
 

@@ -123,7 +123,7 @@ class PeopleSignal(Signal):
         person = locate(self.keys, [key])
         centre, reach = self._centre_of(person, np.ones(len(person), F32)), self.settings.shortlist.people
         if self.careers and count < reach:
-            people, likeness, _ = self.careers.near(centre, reach * self.settings.shortlist.steered)
+            people, likeness, _ = self.careers.near(centre, reach * self.settings.shortlist.widened)
         else:
             people, likeness, _ = SparseVector.of(self._everyones_likeness(centre))
         best = best_first(np.where((likeness > 0) & ~np.isin(people, person), likeness, -np.inf), count)

@@ -68,12 +68,13 @@ class Tone(Signal):
         moved = np.flatnonzero(steps)
         tone = seeds.pool.of(self.tone, axis=1)
         shortfall = np.maximum(np.sign(steps[moved, None]) * (wanted[moved, None] - tone[moved]), 0)
-        fit = np.where(seeds.pool.of(self.known) > 0, 1 - shortfall.sum(axis=0) / own.step, 0)
+        fit = seeds.pool.of(self.known) * (1 - shortfall.sum(axis=0) / own.step)
         if len(seeds.films):
             cosines = np.maximum(self.cosines(seeds), 0)
             gain_share = own.unlike + (1 - own.unlike) * np.minimum(cosines / own.alike, 1)
-            fit = np.where(fit > 0, fit * gain_share, fit) - own.unmoved * cosines * np.minimum(1 - fit, 1)
-        return (own.mood * fit).astype(F32)
+            gain, loss = np.maximum(fit, 0), np.minimum(fit, 0)
+            fit = gain * gain_share + loss - own.unmoved * cosines * np.minimum(1 - fit, 1)
+        return (own.mood * fit).astype(F32, copy=False)
 
     def _centre_and_variance(self, seeds: Seeds) -> tuple[Array, Array]:
         """(3,) each, of the seeds whose tone is known. Without any, the centre is the middle of each scale."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from recex.catalog.attributes import TONE
 from recex.catalog.shelves.choices import ShelfMask
 from similarity.engine.algebra import TABLE_5
 from similarity.engine.arrays import best_first, section
@@ -28,6 +29,7 @@ from tests.similarity.worlds import credits_of, tags_of, world
 TASTES, SIZE = 40, 50
 FILMS = TASTES * SIZE
 LIMITS = {"from_thousands": 0, "nearest": 200, "leads": 50, "finalists": 100, "narrow": 150, "nearest_to_taste": 200}
+LIMITS |= {"by_first_impression": 100}
 SETTINGS = ModelSettings().changed({f"shortlist.{name}": value for name, value in LIMITS.items()})
 QUERIES = {
     "one like": Query((7,)),
@@ -77,6 +79,36 @@ def assert_nearly_exact(space, query):
 @pytest.mark.parametrize("name", QUERIES)
 def test_a_page_from_a_shortlist_is_nearly_the_exact_one(space, name):
     assert_nearly_exact(space, QUERIES[name])
+
+
+@pytest.fixture(scope="module")
+def scattered_space(snapshot):
+    """Its films' years and tones have nothing to do with their places, and it opens few cells."""
+    rng = np.random.default_rng(1)
+    marks = {scale.name: rng.choice(5, FILMS, p=[0.32, 0.32, 0.32, 0.02, 0.02]) + 1 for scale in TONE}
+    snapshot = replace(snapshot, years=rng.integers(1900, 2020, FILMS)).with_attributes(**marks)
+    return Space(build_arrays(snapshot, PaperConfig(), SETTINGS.changed({"shortlist.nearest": 50})))
+
+
+@pytest.mark.parametrize(
+    "query",
+    [
+        Query((7,), weights={"date": 10}),
+        Query((7,), weights={"tone": 10}),
+        Query((7,), why={7: ("era",)}, weights={"date": 8}),
+        Query((7,), moods=("darker",)),
+        Query(moods=("darker",)),
+        Query((7,), moods=("darker",), companions=(Query((20,)),)),
+    ],
+)
+def test_steering_finds_films_that_lie_far_from_the_likes(scattered_space, query):
+    assert_nearly_exact(scattered_space, query)
+
+
+def test_an_unsteered_page_makes_no_pass_over_all_films(space, monkeypatch):
+    monkeypatch.setattr("similarity.ranking.shortlist.first_impression", None)
+    for name in ("one like", "two tastes", "dislikes", "a slider"):
+        assert len(rank(space, QUERIES[name], 24)) == 24
 
 
 def test_likewise_with_sentence_vectors(snapshot):
