@@ -13,13 +13,13 @@ class Indexes(Generic[Source]):
 
     def __init__(self) -> None:
         self._made: dict[Callable[[Source], Any], Any] = {}
-        # One index may be made from another.
-        self._making = threading.RLock()
+        # A lock for each, so that a request for a quick index does not wait while a slow one is made.
+        self._making: dict[Callable[[Source], Any], threading.Lock] = {}
 
     def get(self, make: Callable[[Source], Index], space: Source) -> Index:
         """What `make` returns must not refer to the space itself, or the space would never be freed."""
         if make not in self._made:
-            with self._making:
+            with self._making.setdefault(make, threading.Lock()):
                 if make not in self._made:
                     self._made[make] = make(space)
         return cast(Index, self._made[make])
