@@ -3,6 +3,7 @@
 import io
 import os
 import sys
+from typing import NoReturn
 
 from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
@@ -35,6 +36,16 @@ def run(command: str, arguments: list[str]) -> None:
         sys.exit(141)
     except (ImproperlyConfigured, OSError) as error:
         sys.exit(f"recex: {error}")
+
+
+def start_afresh(command: str) -> NoReturn:
+    """Replace this process by one that runs another command. It keeps its id, its terminal and its settings."""
+    connection.close()
+    sys.stdout.flush()
+    sys.stderr.flush()
+    # What stood before the arguments: the interpreter's options and the script.
+    program = sys.orig_argv[1 : len(sys.orig_argv) - len(sys.argv) + 1]
+    os.execv(sys.executable, [sys.executable, *program, command])
 
 
 def _check_database() -> None:

@@ -1,6 +1,6 @@
 from django.core.management.base import BaseCommand, CommandError
 
-from recex.console import OnProgress, no_progress
+from recex.console import OnProgress, no_progress, progress_bars, say
 from recex.jobs.names import REBUILD_JOB
 from recex.jobs.services import JobFailed, run_inline
 
@@ -17,3 +17,11 @@ class CatalogueCommand(BaseCommand):
         except JobFailed as error:
             raise CommandError(f"The catalogue is stored, but its space could not be built. {error}") from None
         progress("Building the space", 1, 1)
+
+    def update_space_after_import(self) -> None:
+        try:
+            with progress_bars() as progress:
+                self.update_space(progress)
+        except KeyboardInterrupt:
+            say("Interrupted. The import is kept; a worker or `recex rebuild` will bring the space up to date.")
+            raise

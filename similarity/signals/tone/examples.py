@@ -88,7 +88,10 @@ class Examples:
         numbers = {"year": snapshot.years, "runtime": snapshot.numbers["runtime"]}
         blocks = self._blocks({**snapshot.tags, **{name: _tags_of_numbers(own) for name, own in numbers.items()}})
         telling = [row_counts(block) for clue, block in zip(CLUES, blocks, strict=True) if clue.is_telling]
-        return (self._mean + hstack(blocks, format="csr") @ self._effects).astype(F32), np.any(telling, axis=0)
+        # Block by block, since joining them would take another 500 MB for a million films.
+        effects = np.split(self._effects.astype(F32), np.cumsum([block.shape[1] for block in blocks])[:-1])
+        guesses = self._mean + sum(block @ own for block, own in zip(blocks, effects, strict=True))
+        return guesses.astype(F32), np.any(telling, axis=0)
 
     def _blocks(self, tags: Mapping[str, Tags]) -> list[csr_array]:
         """For each clue, films × the terms that the examples have. A long list counts no more than a short one."""

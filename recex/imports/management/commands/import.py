@@ -6,6 +6,7 @@ from typing import Any
 from django.core.management.base import CommandError
 
 from recex.catalog.models import Import
+from recex.commands import start_afresh
 from recex.console import OnProgress, progress_bars, say
 from recex.imports.formats.columns import parse_mapping
 from recex.imports.formats.files import find_files
@@ -18,9 +19,15 @@ from recex.imports.planning.services import Collided
 from recex.imports.starter import services as starter
 from recex.imports.uploads.importing import FileImport, ImportOptions
 
+# After so many rows, a new process builds the space. Python keeps most of the memory that an import has used, which
+# for a million films is 2 GB, and the build cannot use it.
+MANY_ROWS = 500_000
+
 
 class Command(CatalogueCommand):
     help = "Add films, links and grades from files, folders or archives. Bad rows are reported; the rest goes in."
+    # False where a program has called this command.
+    owns_the_process = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH")
@@ -74,12 +81,13 @@ class Command(CatalogueCommand):
                 say("The starter catalogue stays, since it improves the lists. `recex remove-starter` removes it.")
         # Workbooks and JSON files are held whole, and building the space needs the memory.
         importers.clear()
-        try:
-            with progress_bars() as progress:
-                self.update_space(progress)
-        except KeyboardInterrupt:
-            say("Interrupted. The import is kept; a worker or `recex rebuild` will bring the space up to date.")
-            raise
+        if self.owns_the_process and report.accepted >= MANY_ROWS:
+            start_afresh("update_space")
+        self.update_space_after_import()
+
+    def run_from_argv(self, argv: list[str]) -> None:
+        self.owns_the_process = True
+        super().run_from_argv(argv)
 
     def print_report(self, report: Report, importers: list[FileImport], *, as_json: bool) -> None:
         scales = [scale for importer in importers for scale in importer.scales()]
