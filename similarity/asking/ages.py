@@ -59,8 +59,10 @@ _REFUSED_CERTIFICATE = phrase(
     rf"(?P<level>r|12|15|18)s?(?: \+)?(?! (?:{HOURS}|{MINUTES}|years?|yrs?|yo|months?)\b)"
 )
 _MAY_BE_AN_AGE = phrase(
-    rf"(?:my|our)(?: \w+)? (?!grand[mpf]){_CHILD}|{_YEARS_OLD}|age (?:limit|rating|appropriate)|\d\d? \+"
-    r"|\d\d? (?:anos|ans|anni|jahr\w*|jaar|ar|lat)|ninos?|enfants?|kinder\w*|bambin[io]|criancas?"
+    rf"(?:my|our)(?: \w+)? (?!grand[mpf]){_CHILD}|(?:years?|yrs?) ?olds?|{DECIMAL} {_YEARS_OLD}"
+    r"|age (?:limit|rating|appropriate)|\d\d? \+"
+    r"|\d\d? (?:anos|ans|anni|jahr\w*|jaar|ar|lat)|ninos?|enfants?"
+    r"|fue?r kinder|kinder(?:n|film\w*)|bambin[io]|criancas?"
 )
 
 

@@ -20,6 +20,7 @@ from similarity.engine.english import with_capitals
 from similarity.ranking.filtering import allowed_films, released_films, with_shelves
 from similarity.ranking.filters import Filters
 from similarity.ranking.query import DEFAULT_WEIGHT, Query
+from similarity.ranking.wish_examples import subject_named
 from similarity.ranking.wish_labels import listed_labels
 from similarity.ranking.wish_refusals import is_refusal
 from similarity.ranking.wishes import EITHER, RANGE_SUBJECTS, WORDS, Wish
@@ -173,7 +174,12 @@ def _describe(declared: ListFilter, names: tuple[str, ...]) -> str:
 
 
 def _keyword_as_shown(keyword: str) -> str:
-    return EITHER.join(listed_labels().get(name) or with_capitals(name) for name in keyword.split(EITHER))
+    return EITHER.join(map(_name_as_shown, keyword.split(EITHER)))
+
+
+def _name_as_shown(name: str) -> str:
+    subject = subject_named(name)
+    return listed_labels().get(name) or with_capitals(subject.name if subject else name)
 
 
 def _any_of(names: list[str]) -> str:
@@ -208,7 +214,8 @@ def _subject_of(wish: Wish) -> str:
         return _range_in_words(wish)
     match wish.subject:
         case "keyword":
-            is_kind = names[0] in STYLES or names[0] in listed_labels()
+            subject = subject_named(names[0])
+            is_kind = names[0] in STYLES or names[0] in listed_labels() or (subject and subject.is_style)
             return f"{'' if is_kind else 'about '}{_keyword_as_shown(names[0])}"
         case "genre":
             return _any_of(names).lower()

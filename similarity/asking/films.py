@@ -3,7 +3,7 @@
 import re
 from itertools import pairwise
 
-from similarity.asking.mentions import JOINERS, SERIES_WORDS, Cue, Mention
+from similarity.asking.mentions import JOINERS, SAID_OF_FILMS, SERIES_WORDS, Cue, Mention
 from similarity.asking.phrases import Phrases
 from similarity.asking.text import SENTENCE_ENDS, TAKEN, Kind, RequestText, is_word, phrase
 from similarity.asking.titles import Titles
@@ -11,7 +11,7 @@ from similarity.asking.vocabulary import ASKING_WORDS, FILLERS
 from similarity.space.space import Space
 
 # In tokens.
-LONGEST_TITLE = 22
+LONGEST_TITLE, LONGEST_SHORT_TITLE = 22, 4
 
 _YEAR = re.compile(r"18[89]\d|19\d\d|20\d\d")
 _YEAR_IN_BRACKETS = phrase(rf"\( (?P<year>{_YEAR.pattern})(?: / \w+)? \)")
@@ -117,9 +117,24 @@ class FilmFinder:
             return True
         if cue is Cue.STRONG:
             return any(self._take_misspelt(start, end) for end in self._likely_ends(start, last))
+        if start == 0 and self._take_short_title(last):
+            return True
         # With nothing to announce a title, only a whole request that has an unknown word may be a misspelt one.
         is_whole_request = start == 0 and last == len(text) and self._likely_ends(start, last)[0] == last
         return is_whole_request and any(map(self._phrases.is_unknown, text.words)) and self._take_misspelt(start, last)
+
+    def _take_short_title(self, last: int) -> bool:
+        """A request may open with the start of a famous title, as "harry potter for adults" does."""
+        text, known = self._text, self._phrases.lexicon
+        ends = range(2, min(last, LONGEST_SHORT_TITLE + 1))
+        end = next((at for at in ends if SAID_OF_FILMS.match(text.following(at, 2))), None)
+        if end is None or not self._may_be_misspelt(0, end) or self._titles.exact(text.as_typed(0, end)):
+            return False
+        film = self._titles.misspelt(text.as_typed(0, end))
+        if film is None or known.fame[film.position] < known.household_fame:
+            return False
+        text.take(Kind.FILM, film, 0, end)
+        return True
 
     def _take_title(self, start: int, end: int, cue: Cue) -> bool:
         text = self._text
@@ -154,11 +169,14 @@ class FilmFinder:
         end = next((at for at in range(start, last) if not is_word(words[at]) or words[at] in _AFTER_A_TITLE), last)
         return [end, words.index("and", start, end)] if "and" in words[start:end] else [end]
 
-    def _take_misspelt(self, start: int, end: int) -> bool:
+    def _may_be_misspelt(self, start: int, end: int) -> bool:
         words = self._text.words[start:end]
         if self._phrases.is_vocabulary(words) or self._phrases.is_person(words) or words[0].isdigit():
             return False
-        if words[0] in FILLERS and words[0] != "the":
+        return words[0] not in FILLERS or words[0] == "the"
+
+    def _take_misspelt(self, start: int, end: int) -> bool:
+        if not self._may_be_misspelt(start, end):
             return False
         film = self._titles.misspelt(self._text.as_typed(start, end))
         if film:

@@ -17,6 +17,7 @@ from similarity.asking.vocabulary import FILLERS, GENRES
 from similarity.engine.arrays import Array, best_first, unpack_sparse
 from similarity.engine.linear import F32, row, row_counts
 from similarity.ranking.derived import derived
+from similarity.ranking.wish_examples import Phrasing
 from similarity.ranking.wish_labels import labels
 from similarity.ranking.word_index import word_index
 from similarity.signals.fame.signal import Fame
@@ -81,6 +82,11 @@ class Lexicon:
         self.in_several_roles = {person for one, other in combinations(roles, 2) for person in one & other}
         by_name = {name: max(people) for index in (self.people, self.surnames) for name, people in index.items()}
         self._notable = {name: person for name, person in by_name.items() if person.standing >= LEAST_STANDING}
+        # "Lynchian" and "Tarantinoesque".
+        notable = {
+            name: max(people) for name, people in self.surnames.items() if max(people).standing >= LEAST_STANDING
+        }
+        self.adjectives = {name + end: person for name, person in notable.items() for end in ("ian", "esque")}
         self.series = dict(_series(space))
 
     def genre(self, concept: str) -> str | None:
@@ -100,6 +106,9 @@ class Lexicon:
     def films_about(self, keyword: str) -> int:
         """How many films have exactly this keyword, in the catalogue or else as a label."""
         return max(self.words.keyword_uses(keyword), len(self.labels.films_with(keyword)))
+
+    def has_examples(self, phrasing: Phrasing | None) -> bool:
+        return phrasing is not None and bool(self.labels.examples_of(phrasing.subject))
 
     def uses(self, word: str) -> int:
         """How many plots and lists of keywords have the word."""

@@ -7,7 +7,7 @@ from recex.catalog.text import ARTICLES
 from similarity.asking.phrases import Phrases
 from similarity.asking.text import RequestText, is_word
 from similarity.asking.titles import NamedFilm
-from similarity.asking.vocabulary import FILM_WORDS, FUNCTION_WORDS
+from similarity.asking.vocabulary import FILLERS, FILM_WORDS, FUNCTION_WORDS
 
 # From this many films on, a keyword is more likely meant than a title that is spelt the same.
 FREQUENT_KEYWORD = 8
@@ -19,10 +19,14 @@ _PART_NUMBERS = frozenset({"2", "3", "4", "5", "ii", "iii", "iv", "part", "vol"}
 # After "like", these are films, although "that" and "it" are not.
 _SMALL_TITLES = (["her"], ["up"], ["us"])
 # At the start of a clause, these words after a name mark it as a film: "Fargo but funnier".
-_SAID_OF_FILMS = re.compile(
+SAID_OF_FILMS = re.compile(
     r"(?:but|meets|vibes?|esque|like(?! \w)|style|type|ish|fans?|was|were|is my|set in|in space|except|only"
     r"|for adults|for kids)\b"
 )
+# As in "get out vibes".
+_AFTER_A_MODEL = frozenset({"vibe", "vibes", "type", "style", "esque"})
+# As in "die hard on a train".
+_BEFORE_A_VARIATION = frozenset({"on", "in", "with"})
 
 
 class Cue(Enum):
@@ -59,7 +63,7 @@ class Mention:
         if self._phrases.is_person(self._words) and (self._previous == "of" or not self._is_household_name):
             return False
         if self._phrases.is_vocabulary(self._words):
-            return cue is Cue.STRONG and self._is_title_made_of_small_words()
+            return self._is_title_made_of_small_words() if cue is Cue.STRONG else self._is_model_made_of_small_words()
         if self._film.means_series and self._next in SERIES_WORDS:
             is_plain_name = self._is_distinctive and not self._means_something_else
             return is_plain_name or self._is_capitalised or self._words[0] == "the"
@@ -79,6 +83,11 @@ class Mention:
             return True
         is_saying = len(self._words) > 1 and self._words[0] not in ARTICLES and self._is_well_known
         return (is_saying or self._words in _SMALL_TITLES) and self._name_ends_here()
+
+    def _is_model_made_of_small_words(self) -> bool:
+        """ "Get out vibes" names a film, where "scary movie vibes" does not."""
+        is_saying = len(self._words) > 1 and all(word in FILLERS - {*ARTICLES} for word in self._words)
+        return is_saying and self._is_well_known and self._next in _AFTER_A_MODEL
 
     def _after_strong_cue(self) -> bool:
         if self._is_capitalised:
@@ -102,11 +111,15 @@ class Mention:
 
     def _without_cue(self) -> bool:
         text, opens_clause = self._text, not is_word(self._previous)
-        if opens_clause and _SAID_OF_FILMS.match(" ".join(text.words[self._end : self._end + 2])):
+        if opens_clause and SAID_OF_FILMS.match(" ".join(text.words[self._end : self._end + 2])):
             starts_with_capital = text.as_typed(self._start, self._end)[0].isupper()
-            return self._is_known and (starts_with_capital or not self._means_something_else)
+            # "Alien but newer" and "harry potter for adults" name films, although both are keywords too.
+            is_compared = self._is_household_name and (self._next in ("but", "meets") or len(self._words) > 1)
+            return self._is_known and (starts_with_capital or is_compared or not self._means_something_else)
         if self._means_something_else or self._previous in ("in", "about", "from", "on", "at"):
             return False
+        if opens_clause and self._next in _BEFORE_A_VARIATION and len(self._words) > 1 and self._is_household_name:
+            return self._looks_like_a_title()
         if opens_clause and (not is_word(self._next) or self._next in JOINERS):
             is_whole_request = self._start == 0 and self._end == len(text)
             return self._looks_like_a_title() or (is_whole_request and self._has_rare_word)

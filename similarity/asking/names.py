@@ -12,12 +12,14 @@ from similarity.asking.vocabulary import (
     FILLERS,
     FILM_WORDS,
     FOREIGN,
+    GENRES_IN_KEYWORDS,
     ONLY_OF_FILMS,
     SUBJECT_GENRES,
     Meaning,
     word_set,
 )
 from similarity.engine.english import singular
+from similarity.ranking.wish_examples import phrasing_of
 from similarity.ranking.wish_labels import listed_labels
 
 # A keyword of fewer films is matched as plain words.
@@ -45,14 +47,15 @@ _HISTORY = frozenset(
 _AFTER_A_PEOPLE = word_set(
     "side perspective viewpoint point pov soldier soldiers army troops occupation invasion front immigrant immigrants"
 )
+_BEFORE_A_FAMILY = word_set("a his her their dysfunctional royal crime rich poor wealthy broken")
+_AFTER_A_VERB = word_set("a an the to into on in up out their")
 _BEFORE_A_NAME = frozenset({"with", "and", "or", "no", "not", "like"})
-# Keywords that end in these are subjects of their own, as "cold war" and "country music" are.
-_GENRES_IN_KEYWORDS = frozenset({"war", "music", "family", "history"})
 _WITHIN_A_RUN = word_set("a an the of in on at to his her their its is are who from into out up by")
 # "To watch with pizza" and "for a night in with friends" tell of the evening, and not of the film.
 _OCCASIONS = phrase(
     r"(?:(?<=watch )|(?<=watching )|(?<=see )|(?<=night )|(?<=night in ))(?:with|over)(?: some| a few| a| the)?"
     r" (?:friends|mates|buddies|boys|lads|girls|guys|beers?|wine|drinks|pizza|popcorn|snacks|dinner)"
+    r"|(?:for|at) an? (?:sleepover|slumber party|party)|for (?:an? )?(?:beginners?|newbies?|newcomers?)|surprise me"
 )
 # A style is meant, and the work of the person who was just named is not.
 _NOT_THEIR_OWN = phrase(
@@ -118,8 +121,8 @@ class NameFinder:
 
     def _is_about_films(self, at: int) -> bool:
         """Whether this token is a word for a film or begins a set phrase, such as a genre."""
-        one_word, two_words = self._words[at : at + 1], self._words[at : at + 2]
-        return self._word(at) in FILM_WORDS or any(map(self._phrases.meanings, (one_word, two_words)))
+        starts = (self._words[at : at + size] for size in (1, 2, 3))
+        return self._word(at) in FILM_WORDS or any(map(self._phrases.meanings, starts))
 
     def _meanings(self, start: int, end: int) -> Meanings:
         words = self._words[start:end]
@@ -143,7 +146,7 @@ class NameFinder:
         people = self._phrases.full_name(words) or self._surname(start, end)
         if not people and len(words) == 1 and self._word(start - 1) in ("with", "starring"):
             people = self._phrases.first_name(words[0])
-        return people or self._misspelt_name(start, end)
+        return people or self._phrases.adjective_or_nickname(words) or self._misspelt_name(start, end)
 
     def _surname(self, start: int, end: int) -> tuple[str, ...]:
         words, previous = self._words[start:end], self._word(start - 1)
@@ -177,7 +180,7 @@ class NameFinder:
             return ()
         if len(words) > 1:
             last = self._phrases.meanings(words[-1:])
-            if last and last[0].kind is Kind.GENRE and last[0].value not in _GENRES_IN_KEYWORDS:
+            if last and last[0].kind is Kind.GENRE and last[0].value not in GENRES_IN_KEYWORDS:
                 return ()
             is_style = words[-1] in STYLES and not known.labels.films_with(" ".join(words))
             if is_style or (last and last[0].kind is Kind.YEARS):
@@ -190,7 +193,8 @@ class NameFinder:
         return self._phrases.lexicon.films_about(words) >= FEWEST_FILMS
 
     def _is_known(self, keyword: str) -> bool:
-        return any(map(self._is_keyword, spellings_of(keyword)))
+        is_listed = self._phrases.lexicon.has_examples(phrasing_of(keyword))
+        return is_listed or any(map(self._is_keyword, spellings_of(keyword)))
 
     def _in_context(self, meanings: Meanings, start: int, end: int) -> Meanings:
         words, first, previous = self._words[start:end], meanings[0], self._word(start - 1)
@@ -202,6 +206,8 @@ class NameFinder:
         # "Set on a plane" is a subject, and "to watch on a plane" is none.
         if first.kind is Kind.IGNORED and self._in_subject[start] and words[0] != "my":
             return ()
+        if first.kind is not Kind.FAME and (occasion := self._occasion(words)):
+            return (*meanings, Meaning(Kind.KEYWORD, occasion, Stance.PREFERRED))
         if first.kind is Kind.MOOD:
             if style := style_for(" ".join(words)):
                 meanings = (*meanings, Meaning(Kind.KEYWORD, style, Stance.PREFERRED))
@@ -212,9 +218,15 @@ class NameFinder:
             return tuple(one._replace(stance=Stance.PREFERRED) for one in meanings)
         return meanings
 
+    def _occasion(self, words: Sequence[str]) -> str | None:
+        """The listed subject for a set phrase such as "date night"."""
+        phrasing = phrasing_of(" ".join(words))
+        is_listed = phrasing and phrasing.subject.is_occasion and self._phrases.lexicon.has_examples(phrasing)
+        return phrasing.keyword if phrasing and is_listed else None
+
     def _is_subject(self, meaning: Meaning, start: int, end: int) -> bool:
         """ "About war", "about kids" and "a royal family" name no genre and no audience."""
-        if self._words[start:end] == ["family"] and self._word(start - 1) in ("a", "dysfunctional", "royal", "crime"):
+        if self._words[start:end] == ["family"] and self._is_a_family(start):
             return not self._is_about_films(end)
         if not self._in_subject[start]:
             return False
@@ -222,11 +234,17 @@ class NameFinder:
             return end - start <= 2 and "for" not in self._words[max(start - 2, 0) : end]
         return meaning.kind is Kind.GENRE and meaning.value in SUBJECT_GENRES and self._word(end) not in FILM_WORDS
 
+    def _is_a_family(self, at: int) -> bool:
+        """Whether this "family" is somebody's, or does something: "his family", "family moves to a farm"."""
+        following = self._word(at + 1)
+        is_verb = following.endswith("s") and self._word(at + 2) in _AFTER_A_VERB
+        return self._word(at - 1) in _BEFORE_A_FAMILY or following in ("who", "whose") or is_verb
+
     def _describes_film(self, start: int, end: int) -> bool:
         following = self._word(end)
         if self._in_subject[start]:
             return following in FILM_WORDS
-        ends_phrase = not is_word(following) or following in FILLERS
+        ends_phrase = not is_word(following) or following in FILLERS or following in STYLES
         # "A smart time loop movie" is a smart movie, but "an old man movie" is no old one.
         reach = 2 if self._phrases.meanings(self._words[start:end])[0].kind is Kind.MOOD else 1
         is_before_film = bool(FILM_WORDS.intersection(self._words[end + 1 : end + 1 + reach]))

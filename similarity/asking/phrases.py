@@ -18,6 +18,18 @@ FIRST_NAME_LEAD = 3
 
 _OTHER_LANGUAGE_NAMES = {"mandarin": "zh", "farsi": "fa", "bengali": "bn", "english": "en", "hindi": "hi"}
 
+_NICKNAMES = {
+    "arnie": "arnold schwarzenegger",
+    "jcvd": "jean claude van damme",
+    "jlo": "jennifer lopez",
+    "nic cage": "nicolas cage",
+    "nick cage": "nicolas cage",
+    "pta": "paul thomas anderson",
+    "rdj": "robert downey jr",
+    "sam jackson": "samuel l jackson",
+    "leo dicaprio": "leonardo dicaprio",
+}
+
 Meanings = tuple[Meaning, ...]
 
 
@@ -85,6 +97,14 @@ class Phrases:
         spellings = (joined, joined.removesuffix("s"), f"{joined}s")
         namesakes = next((self.lexicon.people[one] for one in spellings if one in self.lexicon.people), None)
         return (max(namesakes).public_id,) if namesakes else ()
+
+    def adjective_or_nickname(self, words: Sequence[str]) -> tuple[str, ...]:
+        """The public id of the person in "Lynchian" or "Arnie". "Martian" and "Dickensian" are words of their own."""
+        word = " ".join(words)
+        if word in _NICKNAMES:
+            return self.full_name(_NICKNAMES[word].split())
+        person = self.lexicon.adjectives.get(word)
+        return (person.public_id,) if person and not self.lexicon.is_common(word) else ()
 
     def first_name(self, word: str) -> tuple[str, ...]:
         """ "Keanu" means one person, who is far better known than any namesake. "Tom" does not."""

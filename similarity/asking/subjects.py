@@ -238,6 +238,7 @@ _STYLES_OF_MOODS = {
     "melancholy, melancholic": "melancholy",
     "quiet, meditative, contemplative": "contemplative, slice of life",
     "slow burn, slow burning, slowburn": "slow burn",
+    "stressful, nerve wracking, nerve racking": "anxiety inducing",
     "tense, gripping, suspenseful, nail biting": "suspenseful",
     "fast, fast paced, adrenaline, high octane": "fast paced",
     "cerebral, philosophical, intellectual, thought provoking": "cerebral, philosophy",
@@ -276,6 +277,11 @@ _SPELLINGS = {
 
 def keyword_for(words: str) -> str | None:
     return _KEYWORDS.get(" ".join(map(singular, words.split())))
+
+
+def typed_subjects() -> list[str]:
+    """All the words for which `keyword_for` has an answer."""
+    return list(_KEYWORDS)
 
 
 def is_widened(words: str, keyword: str) -> bool:

@@ -79,6 +79,8 @@ class Finding:
     stance: Stance | None = None
     # True where a word such as "short" or "kids" stands for a number. A number that is given overrules it.
     is_vague: bool = False
+    # The phrasing by which a listed subject was asked for. Of its examples, those nearest to that come first.
+    wording: str = ""
 
 
 class Token(NamedTuple):
@@ -109,6 +111,10 @@ class RequestText:
         """The words that lead up to a token."""
         return " ".join(self.words[max(at - count, 0) : at])
 
+    def following(self, at: int, count: int) -> str:
+        """The words from a token on, whether or not they have been taken."""
+        return " ".join(token.word for token in self.tokens[at : at + count])
+
     def as_typed(self, start: int, end: int) -> str:
         return self.typed[self.tokens[start].start : self.tokens[end - 1].end]
 
@@ -120,6 +126,10 @@ class RequestText:
     def take(self, kind: Kind, value: Any, start: int, end: int, stance: Stance | None = None) -> None:
         self.findings.append(Finding(kind, value, start, end, stance))
         self.words[start:end] = [TAKEN] * (end - start)
+        self._line = None
+
+    def respell(self, at: int, word: str) -> None:
+        self.words[at], self.tokens[at] = word, self.tokens[at]._replace(word=word)
         self._line = None
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[tuple[re.Match[str], int, int]]:

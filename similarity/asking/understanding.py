@@ -1,5 +1,6 @@
 """A request in English becomes an ordinary query."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
@@ -12,13 +13,17 @@ from recex.catalog.attributes.filters import MAX_NAMES
 from recex.catalog.shelves.viewers import current_viewer
 from recex.catalog.text import fold, tidy_lines
 from similarity.asking.ages import NO_AGE_READ, may_name_a_child
+from similarity.asking.descriptions import read_description
 from similarity.asking.effects import find_effects
 from similarity.asking.films import FilmFinder
+from similarity.asking.implied import add_implied_styles
 from similarity.asking.lexicon import best_known_films, career, lexicon
+from similarity.asking.listed import find_listed_subjects
 from similarity.asking.names import NameFinder, find_shelves
 from similarity.asking.phrases import Phrases
 from similarity.asking.quantities import find_quantities
-from similarity.asking.roles import ROLE_FILTERS, role_meant
+from similarity.asking.roles import ROLE_FILTERS, role_meant, years_of_career
+from similarity.asking.spelling import correct_spelling
 from similarity.asking.stances import decide_stances
 from similarity.asking.subjects import is_rewording, is_widened, keyword_for, spellings_of, with_choices_together
 from similarity.asking.text import Finding, Kind, Range, RequestText, Stance
@@ -54,6 +59,7 @@ _ATTITUDES: dict[Stance | None, Attitude] = {
 }
 _BEFORE_A_MODEL = word_set("like similar style vein spirit reminiscent")
 _AFTER_A_MODEL = word_set("like esque style ish type vibe vibes feel energy inspired")
+_VARIED = re.compile(r"but (?!not?\b|only\b|without\b)|for (?:adults|kids|grown)|meets\b")
 _OPINIONS = word_set(
     "like likes unlike liked love loves loved enjoy enjoyed into care hate hated dislike disliked stand fan seen"
     " watched saw"
@@ -84,10 +90,14 @@ def understand(space: Space, request: str) -> Understanding:
         lambda: {fold(shelf.name): shelf.public_id for shelf in current_viewer().shelves.values() if fold(shelf.name)},
     )
     FilmFinder(text, space, phrases).find()
+    correct_spelling(text, phrases)
+    find_listed_subjects(text, phrases)
     find_effects(text)
     find_quantities(text, this_year)
     NameFinder(text, phrases).find()
     decide_stances(text)
+    read_description(text, phrases.lexicon)
+    add_implied_styles(text, phrases.lexicon)
     return _QueryBuilder(space, text).build()
 
 
@@ -190,7 +200,10 @@ class _QueryBuilder:
     def _is_comparison(self, finding: Finding) -> bool:
         """Whether it says "like Tarantino" or "Bond style", and so asks for no film of theirs."""
         before, following = self._text.before(finding.start, 2).split(), self._text.word(finding.end)
-        return bool(_BEFORE_A_MODEL.intersection(before)) or following in _AFTER_A_MODEL
+        # "James Bond but funny" is no Bond film, but "Hitchcock but funny" is still his.
+        is_varied = finding.kind is Kind.FILM and _VARIED.match(self._text.following(finding.end, 2))
+        is_adjective = finding.kind is Kind.PERSON and self._text.tokens[finding.start].word in self._lexicon.adjectives
+        return bool(_BEFORE_A_MODEL.intersection(before) or is_varied or is_adjective) or following in _AFTER_A_MODEL
 
     def _is_opinion(self, finding: Finding) -> bool:
         before, following = self._text.before(finding.start, 5).split(), self._text.word(finding.end)
@@ -228,6 +241,9 @@ class _QueryBuilder:
             self._keyword(finding)
         elif finding.stance is Stance.REQUIRED:
             self._required[Kind.GENRE].append(Finding(Kind.GENRE, name, finding.start, finding.end))
+        elif finding.stance is Stance.PREFERRED and self._is_opinion(finding) and self._viewers():
+            # What a child likes must outweigh the wish for any family film.
+            self._wishes.append(Wish("want", "genre", name))
         else:
             self._wish(finding, "genre", [name])
             if finding.value == "horror" and finding.stance is Stance.DISFAVOURED:
@@ -337,6 +353,8 @@ class _QueryBuilder:
         typed = " ".join(token.word for token in self._text.tokens[finding.start : finding.end])
         if finding.stance is not Stance.REQUIRED:
             return spellings
+        if finding.wording:
+            return spellings if finding.wording == finding.value else [finding.value, finding.wording]
         is_own_subject = self._lexicon.words.is_established(typed) and not is_rewording(typed, finding.value)
         if is_widened(typed, finding.value) and (is_own_subject or self._lexicon.labels.films_with(typed)):
             return list(dict.fromkeys([typed, *spellings]))
@@ -353,7 +371,11 @@ class _QueryBuilder:
         return [index.keyword_names[keyword] for keyword in used[:MOST_REFUSED_KEYWORDS]]
 
     def _words(self, finding: Finding) -> None:
-        self._wish(finding, WORDS, [finding.value])
+        person = next((one for one in self._text.findings if (one.kind, one.start) == (Kind.PERSON, finding.end)), None)
+        if person and (years := years_of_career(self._space, person.value[0], finding.value)):
+            self._wish(finding, "year", [f"{years.low}-{years.high}"])
+        else:
+            self._wish(finding, WORDS, [finding.value])
 
     def _shelf(self, finding: Finding) -> None:
         self._names["not_shelf" if finding.stance in _NEGATIVE else "shelf"].append(finding.value)
@@ -406,6 +428,9 @@ class _QueryBuilder:
     def _age(self, finding: Finding) -> None:
         family = self._lexicon.genre("family")
         if finding.stance in _NEGATIVE:
+            # "For kids and adults" is for kids.
+            if any(self._are_joined(one, finding) for one in self._viewers()):
+                return
             if family:
                 self._names["without_genres"].append(family)
             # Many children's films lack that genre.
@@ -421,6 +446,12 @@ class _QueryBuilder:
         )
         if family and finding.value <= OLDEST_CHILD and not is_certificate:
             self._wishes.append(Wish("prefer", "genre", family))
+
+    def _viewers(self) -> list[Finding]:
+        return [one for one in self._text.findings if one.kind is Kind.AGE and one.stance in _POSITIVE]
+
+    def _are_joined(self, one: Finding, other: Finding) -> bool:
+        return self._text.words[min(one.end, other.end) : max(one.start, other.start)] == ["and"]
 
     def _comparison(self, finding: Finding) -> None:
         if finding.stance is Stance.REQUIRED:

@@ -10,6 +10,8 @@ SHORT_MINUTES, NOT_LONG_MINUTES, LONG_MINUTES = 95, 110, 140
 # The last year of an old film, and of a classic.
 OLD_YEAR, CLASSIC_YEAR = 1975, 1985
 MODERN_YEAR, RECENT_YEARS = 2000, 10
+# From about this year on, most films are in colour.
+COLOUR_YEAR = 1954
 # As a language, this stands for any but English.
 FOREIGN = "foreign"
 # "Kids" and "teens" stand for these ages until a request gives a number. "A toddler" counts even then.
@@ -58,10 +60,10 @@ ASKING_WORDS = FILM_WORDS | word_set(
     safe saturday saw say see seeing seen set show similar solid sort sorta starring stars style suggest suggestion
     suggestions suitable sunday sure take thank thanks theme themed themes thing things think today tonight try type
     types vein version vibe vibes wanted wants watch watched watching weekend worth
-    along awful boring dull esque ish meets meh needed overrated rewatched rubbish terrible top
+    along awful bored boring dull esque ish meets meh needed overrated rewatched rubbish terrible top
     actually basically genuinely honestly literally proper properly seriously totally truly happens place takes taking
     centered centred focused focusing related revolving around dealing deals adaptation adaptations adapted
-    situation situations perspective viewpoint movement
+    role roles situation situations perspective viewpoint movement
     absorbing captivating compelling engaging engrossing fascinating gotta incredible intriguing memorable outstanding
     satisfying superb terrific unforgettable watchable wonderful getting"""
 )
@@ -94,6 +96,8 @@ GENRES = {
 }
 # After "about", these are a subject: a documentary about music is no musical.
 SUBJECT_GENRES = word_set("action adventure crime family fantasy history music mystery romance sport war")
+# Keywords that end in these are subjects of their own, as "cold war" and "country music" are.
+GENRES_IN_KEYWORDS = word_set("war music family history")
 # Some catalogues give these genres to only a few of the films that deserve them.
 PATCHY_GENRES = word_set("biography history music sport")
 # These are about a family, and not for one.
@@ -105,7 +109,8 @@ MOOD_COMPARISONS = {
     "darker": "darker, grittier, bleaker, sadder, more serious, less silly, less cheesy, edgier",
     "calmer": "calmer, slower, quieter, gentler, less intense, less stressful, more relaxed",
     "more-intense": "more intense, faster, tenser, more exciting, less slow, more tense, more thrilling",
-    "easier": "easier, simpler, less confusing, less demanding, less complicated, more accessible, dumber",
+    "easier": "easier, simpler, less confusing, less demanding, less complicated, more accessible, dumber,"
+    " easier to follow, easier to understand",
     "deeper": "deeper, smarter, more thoughtful, more demanding, more cerebral, more challenging",
 }
 # Some of these also stand for a style, which `subjects` gives.
@@ -119,7 +124,8 @@ MOOD_WORDS = {
     " meditative, chill, mellow, low key, laid back, contemplative",
     "more-intense": "intense, tense, gripping, thrilling, fast, fast paced, exciting, suspenseful, adrenaline,"
     " nail biting, stressful, high octane, taut, nerve wracking, nerve racking, relentless, explosive, pacy",
-    "easier": "easy, easy watch, easy going, easygoing, mindless, undemanding, dumb, brainless, popcorn",
+    "easier": "easy, easy watch, easy going, easygoing, mindless, undemanding, dumb, brainless, popcorn,"
+    " easy to follow, easy to understand, easy to watch",
     "deeper": "deep, thought provoking, thoughtful, cerebral, philosophical, profound, intelligent, smart, challenging,"
     " intellectual, arthouse, art house, artsy, mind bending, mindbending, confusing, complicated",
 }
@@ -190,7 +196,11 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     "mockumentary": (Meaning(Kind.KEYWORD, "mockumentary"),),
     "neo noir, neonoir": (Meaning(Kind.KEYWORD, "neo noir"),),
     "nordic noir, scandi noir": (Meaning(Kind.COUNTRY, ("DK", "FI", "IS", "NO", "SE")), _genre("crime")),
-    "true crime": (Meaning(Kind.KEYWORD, "true crime"), _genre("crime")),
+    "true crime": (Meaning(Kind.KEYWORD, "true crime"), _genre("crime", Stance.PREFERRED)),
+    "in color, in colour": (
+        Meaning(Kind.KEYWORD, "black and white", Stance.DISFAVOURED),
+        Meaning(Kind.YEARS, Range(COLOUR_YEAR, None), Stance.PREFERRED),
+    ),
     "live action": (_genre("animation", Stance.REFUSED),),
     _OTHER_SENSE_OF_FAMILY: (Meaning(Kind.KEYWORD, "family"), _genre("drama")),
     "funnier, more laughs, make me laugh, makes me laugh, a laugh, laughs, laugh out loud, humor, humour": (
@@ -214,7 +224,7 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     ),
     "make me think, makes me think, make you think, makes you think": (
         Meaning(Kind.MOOD, "deeper"),
-        Meaning(Kind.WORDS, "philosophical"),
+        Meaning(Kind.WORDS, "thought provoking"),
     ),
     "wholesome, cute, cosy, cozy, comforting, heartwarming, heart warming": (
         Meaning(Kind.MOOD, "lighter"),
@@ -286,7 +296,9 @@ _SET_PHRASES: dict[str, tuple[Meaning, ...]] = {
     " kid appropriate, kiddo, grandkid, grandchildren": _for_children(CHILD_AGE),
     "tween, preteen, pre teen": _for_children(12),
     "for teens, for teenagers, for a teenager, for a teen, my teenager, my teen, teen friendly,"
-    " my teenage son, my teenage daughter, my teenage kids": _for_children(TEEN_AGE),
+    " my teenage son, my teenage daughter, my teenage kids, with teenage son, with teenage daughter": _for_children(
+        TEEN_AGE
+    ),
     "for adults, for grown ups, for grownups, grown up, adults only, adult": (
         Meaning(Kind.AGE, CHILD_AGE, Stance.REFUSED),
     ),

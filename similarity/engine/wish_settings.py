@@ -44,6 +44,18 @@ class WishSettings:
     odds_by_meaning_of_words: float = 6.0
     # Films are ordered by the chance that it is their main topic, whose odds are this much lower.
     odds_of_main_topic: float = 3.0
+    # A subject's first listed example counts 1. Each next one keeps this share of the lead over what the last counts.
+    later_example: Share = 0.93
+    last_example: Share = 0.45
+    # The logarithm of what an example counts rises this steeply with its cosine with the very words that were used.
+    meaning_among_examples: float = 1.2
+    # A topic's matches are measured against its best, or against this if that is less.
+    least_best_match: Share = 0.2
+    # A film that is not listed counts at most this much, and an example of only a broader subject this much.
+    unlisted: Share = 0.35
+    broader_example: Share = 0.1
+    # Of several topics, none counts less than this. So a film that plainly has one beats one that is near them all.
+    least_of_several: Share = 0.02
     # Each of a film's labels counts this share of the one before it, and a label for a related keyword this much.
     later_label: float = 0.88
     related_label: float = 0.3
@@ -84,6 +96,9 @@ class WishSettings:
     preferred_words: float = 2.0
     preferred_nearness: float = 2.0
     avoided_words: float = 4.0
+    # Beside up to so many liked films, a match of this share of the best is enough, and likeness decides the rest.
+    few_likes: int = 5
+    enough_beside_likes: Share = 0.7
     # For "the same themes": the weights of having all of a liked film's labels, and of a link to it in the starter.
     shared_labels: float = 8.0
     starter_link: float = 3.0
@@ -122,6 +137,8 @@ class WishSettings:
     clear_mood: float = 1.0
     # A film whose darkness and demand average more than this suits a child only if it was made for children.
     most_for_children: float = 2.55
+    # One that was made for them gains this much.
+    for_children: float = 3.0
     # With no liked film, one of fewer minutes than this loses so much.
     shortest_feature: int = 65
     not_a_feature: float = 4.0
@@ -136,6 +153,8 @@ class WishSettings:
     supporting_part: Share = 0.5
     # A language is a country's own if this share of the films that it made alone are in it.
     native_language: float = 0.1
+    # A film whose language is unknown fits fully if its countries give it this chance of being in a wanted one.
+    least_chance_of_language: Share = 0.5
     # With no liked film to go by, fame and ratings count this many times more.
     priors_alone: float = 2.5
     # Fame is judged within a film's own years, which alone would fill such a list with early classics. So the most

@@ -6,6 +6,7 @@ from recex.catalog.text import fold
 from similarity.engine.arrays import Array
 from similarity.engine.linear import F32
 from similarity.ranking.query import DEFAULT_WEIGHT, Query
+from similarity.ranking.wish_examples import phrasings
 from similarity.ranking.wish_labels import labels
 from similarity.ranking.wishes import CHILDRENS_GENRES
 from similarity.signals.fame.signal import Fame
@@ -14,6 +15,7 @@ from similarity.space.space import Space
 
 DARKNESS, DEMAND = 0, 2
 MIDDLE_RENOWN = 3
+GEMS = "hidden gem"
 
 
 def against_moods(space: Space, query: Query) -> Array | None:
@@ -25,21 +27,27 @@ def against_moods(space: Space, query: Query) -> Array | None:
     return np.asarray(np.maximum(space.settings.wishes.clear_mood - beyond_middle, 0).sum(axis=0) * tone.known, F32)
 
 
-def suits_children(space: Space, query: Query) -> Array | None:
-    """(n,) whether a film was made for children, or is fairly light and easy. None unless it is for a child.
-
-    A certificate tells only that a film does no harm: 2001: A Space Odyssey has a G.
-    """
-    tone = space.signals.get(Tone.name)
+def made_for_children(space: Space, query: Query) -> Array | None:
+    """(n,) whether the catalogue or the starter calls a film a family film. None unless the query is for a child."""
     genres = [
         wish.value
         for wish in query.wishes
         if (wish.attitude, wish.subject) == ("prefer", "genre") and fold(wish.value) in CHILDRENS_GENRES
     ]
-    if not (genres and isinstance(tone, Tone) and "max_age" in query.filters.stored()):
+    if not (genres and "max_age" in query.filters.stored()):
         return None
-    is_mild = tone.tone[[DARKNESS, DEMAND]].mean(axis=0) <= space.settings.wishes.most_for_children
-    return np.asarray(is_mild | space.genres.films_with_any(genres))
+    return np.asarray(space.genres.films_with_any(genres) | labels(space).having_any(CHILDRENS_GENRES, "genres"))
+
+
+def is_mild(space: Space) -> Array:
+    """(n,) whether a film is fairly light and easy.
+
+    A certificate tells only that a film does no harm: 2001: A Space Odyssey has a G.
+    """
+    tone = space.signals.get(Tone.name)
+    if not isinstance(tone, Tone):
+        return np.ones(len(space), bool)
+    return np.asarray(tone.tone[[DARKNESS, DEMAND]].mean(axis=0) <= space.settings.wishes.most_for_children)
 
 
 def too_short(space: Space, query: Query) -> Array:
@@ -50,11 +58,14 @@ def too_short(space: Space, query: Query) -> Array:
 
 
 def hidden_gems(space: Space, query: Query) -> Array | None:
-    """(n,) from -1 for the starter's household names to 1 for its least known films. None unless those are asked for.
+    """(n,) from -1 for the starter's household names to 1 for its least known films and the listed gems.
 
-    That a little-known film is in the starter speaks for it, where a few high grades do not.
+    None unless those are asked for. That a little-known film is in the starter speaks for it, where a few high
+    grades do not.
     """
     if query.weights.get(Fame.name, DEFAULT_WEIGHT) > space.settings.wishes.little_known:
         return None
     known = labels(space)
-    return np.asarray(known.is_described * (MIDDLE_RENOWN - known.renown) / (MIDDLE_RENOWN - 1), F32)
+    gems = np.asarray(known.is_described * (MIDDLE_RENOWN - known.renown) / (MIDDLE_RENOWN - 1), F32)
+    gems[known.examples_of(phrasings()[GEMS].subject)] = 1
+    return gems

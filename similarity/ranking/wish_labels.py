@@ -2,11 +2,9 @@
 
 A catalogue's keywords list details: Toy Story has "martial arts". The starter's files give each film the few keywords
 that it is mainly about, and styles that catalogues lack, such as "tearjerker" and "single location". Those are its
-*labels*, together with the studios, awards and authors of `wish_labels.txt`.
-Films are recognised by their title and year.
+*labels*, together with the studios, awards and authors of `wish_labels.txt`, and the examples of `wish_examples`.
 """
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache, lru_cache
@@ -19,28 +17,26 @@ from similarity.engine.arrays import Array
 from similarity.engine.english import singular
 from similarity.engine.linear import F32, TINY
 from similarity.ranking.derived import derived
+from similarity.ranking.wish_examples import Subject, phrasings
+from similarity.ranking.wish_titles import FilmsByTitle
 from similarity.signals.tone.examples import shipped_rows
 from similarity.space.space import Space
 
 LISTS = Path(__file__).with_suffix(".txt")
-# In letters: "Hachi: A Dog's Tale" is "Hachiko: A Dog's Story".
-TITLE_START = 5
-_NOT_LETTERS = re.compile(r"^the |\W+")
+# With fewer of a subject's examples than this, a catalogue's own words must do.
+FEWEST_EXAMPLES = 3
 
 
 class Labels:
     def __init__(self, space: Space) -> None:
-        find = _FilmsByTitle(space).find
+        by_title = FilmsByTitle(space)
         # (n,) whether the starter has the film, so that the lack of a keyword or a genre tells something.
         self.is_described = np.zeros(len(space), bool)
         # (n,) the starter's mark of how widely a described film is known.
         self.renown = np.zeros(len(space), F32)
         self._films: dict[tuple[str, str], dict[int, int]] = defaultdict(dict)
         rows = shipped_rows()
-        found = {
-            row["id"]: find([row["title"], *row["other_titles"].split("|")], int(row["year"]), int(row["runtime"]))
-            for row in rows
-        }
+        found = {row["id"]: by_title.find_row(row) for row in rows}
         # For each described film, its keywords, and the films that the starter links with it in either direction.
         self._keywords: dict[int, list[str]] = {}
         self._leads: dict[int, str] = {}
@@ -57,13 +53,26 @@ class Labels:
                 if other is not None:
                     self._linked[film].add(other)
                     self._linked[other].add(film)
-        for label, title, year in _listed_films():
-            if (film := find([title], year)) is not None:
+        for label, listed in _listed_films():
+            if (film := by_title.find_listed(listed)) is not None:
                 self._films["keywords", _key(label)][film] = 0
+        self._examples: dict[str, list[int]] = {}
+        for subject in (one.subject for one in phrasings().values() if one.text == one.subject.name):
+            examples = [film for film in map(by_title.find_listed, subject.films) if film is not None]
+            self._examples[subject.name] = examples if len(examples) >= FEWEST_EXAMPLES else []
+        self._plots = "\n".join(row["plot"] for row in rows).lower()
         self._by_word: dict[str, list[str]] = defaultdict(list)
         for label in {label for own in self._keywords.values() for label in own}:
             for word in _key(label).split():
                 self._by_word[word].append(label)
+
+    def examples_of(self, subject: Subject) -> list[int]:
+        """The plainest first."""
+        return self._examples[subject.name]
+
+    def is_in_a_plot(self, word: str) -> bool:
+        """Whether one of the starter's plots has the word, so that it is English even if the catalogue lacks it."""
+        return any(f" {word}{ending}" in self._plots for ending in " ,.s")
 
     def containing(self, word: str) -> list[str]:
         """The starter's keywords that have this word, as "mother and son" has "mother"."""
@@ -125,29 +134,7 @@ def labels(space: Space) -> Labels:
 @cache
 def listed_labels() -> dict[str, str]:
     """The studios, awards and authors, by their folded names."""
-    return {fold(label): label for label, _, _ in _listed_films()}
-
-
-class _FilmsByTitle:
-    def __init__(self, space: Space) -> None:
-        self._films: dict[tuple[str, int], int] = {}
-        self._by_runtime: dict[tuple[str, int, float], int] = {}
-        facts = zip(map(_title_key, space.titles), space.years.tolist(), space.numbers["runtime"].tolist(), strict=True)
-        for film, (title, year, runtime) in enumerate(facts):
-            self._films[title, year] = film
-            if runtime:
-                self._by_runtime[title[:TITLE_START], year, runtime] = film
-
-    def find(self, titles: list[str], year: int, runtime: int = 0) -> int | None:
-        """Catalogues often differ by a year, or in how a title ends. The runtime then has to agree."""
-        names = ((_title_key(title), year + gap) for gap in (0, 1, -1) for title in titles if title)
-        nearly = self._by_runtime.get((_title_key(titles[0])[:TITLE_START], year, runtime))
-        return next((self._films[name] for name in names if name in self._films), nearly)
-
-
-def _title_key(title: str) -> str:
-    """It is rougher than the catalogue's own key, which would take too long over every film."""
-    return _NOT_LETTERS.sub("", (title.lower() if title.isascii() else fold(title)).replace("&", "and"))
+    return {fold(label): label for label, _ in _listed_films()}
 
 
 @lru_cache(maxsize=1024)
@@ -155,12 +142,10 @@ def _key(name: str) -> str:
     return " ".join(map(singular, fold(name).split()))
 
 
-def _listed_films() -> Iterator[tuple[str, str, int]]:
+def _listed_films() -> Iterator[tuple[str, str]]:
     label = ""
     for line in LISTS.read_text(encoding="utf-8").splitlines():
         if line.endswith(":"):
             label = line.removesuffix(":")
         elif not line.startswith("#"):
-            for film in line.split(" | "):
-                title, _, year = film.rpartition(" ")
-                yield label, title, int(year)
+            yield from ((label, film) for film in line.split(" | "))

@@ -18,6 +18,7 @@ from similarity.space.space import KEPT, Space
 class _Origins:
     def __init__(self, space: Space) -> None:
         films_by_country = unpack_sparse(f"{KEPT}tags.countries", space.arrays)
+        self.films_by_country = films_by_country
         self.country_counts = np.maximum(column_counts(films_by_country), 1)
         # The films of the country that made most.
         self.of_commonest_country = np.zeros(len(space), bool)
@@ -48,6 +49,20 @@ def typical_of_countries(space: Space, names: Sequence[str], having: Array) -> A
         # What is made with the country that makes most films is mostly its own, unless the language says otherwise.
         typical *= ~origins.of_commonest_country | is_main | is_distinctive
     return np.asarray(typical, F32)
+
+
+def chances_of_languages(space: Space, having: Array) -> Array:
+    """(n,) from 0 to 1, given the films `having` one of some languages. Where a film's is unknown, its countries tell.
+
+    The least likely of them counts, since a co-production with an English-speaking country is mostly in English.
+    """
+    origins = derived(space, _Origins)
+    is_known, by_country = origins.languages >= 0, origins.films_by_country
+    shares = (by_country @ having.astype(F32) + 1) / (by_country @ is_known.astype(F32) + 2)
+    by_origin = np.ones(len(space), F32)
+    np.minimum.at(by_origin, by_country.indices, np.repeat(shares, row_counts(by_country)).astype(F32))
+    by_origin *= column_counts(by_country) > 0
+    return np.where(is_known, np.isin(origins.languages, origins.languages[having]), by_origin).astype(F32)
 
 
 def _by_language(space: Space, origins: _Origins, having: Array) -> tuple[Array, Array]:

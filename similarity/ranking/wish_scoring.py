@@ -13,9 +13,10 @@ from similarity.engine.arrays import Array, Strings, best_first
 from similarity.engine.linear import F32, TINY, unit
 from similarity.ranking.query import Query
 from similarity.ranking.wish_credits import credited
-from similarity.ranking.wish_expectations import against_moods, hidden_gems, suits_children, too_short
+from similarity.ranking.wish_expectations import against_moods, hidden_gems, is_mild, made_for_children, too_short
 from similarity.ranking.wish_labels import labels
-from similarity.ranking.wish_origins import typical_of_countries
+from similarity.ranking.wish_origins import chances_of_languages, typical_of_countries
+from similarity.ranking.wish_refusals import refused_examples, same_franchise
 from similarity.ranking.wish_topics import MOST_TOPICS, Term, Topic, TopicMatch, as_one, cosines_of_meaning, read_topics
 from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
 from similarity.signals.fame.signal import Fame
@@ -45,7 +46,7 @@ class WishScores:
 
     def __init__(self, space: Space, query: Query, allowed: Array) -> None:
         self._space, self._allowed, self._settings = space, allowed, space.settings.wishes
-        self._has_likes = bool(query.likes)
+        self._has_likes, self._has_few_likes = bool(query.likes), 0 < len(query.likes) <= self._settings.few_likes
         self.parts: dict[str, Array] = {}
         self.terms: list[Term] = []
         # (n,) each film's cosine with the best matches of the words that were wished for.
@@ -70,6 +71,7 @@ class WishScores:
             self._add_topics(wanted, preferred)
         if avoided:
             self._add_avoided(avoided)
+            self._avoid_examples([name for wish in texts if wish.attitude == "avoid" for name in wish.names])
         for wish in every_wish:
             if wish.subject == SAME_THEMES.subject:
                 self._add_themes(space.positions(query.likes[:MOST_THEMED_LIKES]), wish)
@@ -86,8 +88,9 @@ class WishScores:
         space, own = self._space, self._settings
         if self.relevance is not None and (shortfall := against_moods(space, query)) is not None:
             self._add("mood", -own.against_mood * shortfall)
-        if (suits := suits_children(space, query)) is not None:
-            self._require(suits)
+        if (is_for_children := made_for_children(space, query)) is not None:
+            self._require(is_for_children | is_mild(space))
+            self._add("genre", F32(own.for_children) * is_for_children)
         if not query.likes:
             self._add("fame", -own.not_a_feature * too_short(space, query))
             if (gems := hidden_gems(space, query)) is not None:
@@ -126,11 +129,17 @@ class WishScores:
             ids = Strings(f"{KEPT}ids", space.arrays)
             films = np.concatenate([ids.find(name) for name in wish.names])
             is_in_series = np.isin(space.series, space.series[films]) & (space.series >= 0)
+            if wish.attitude == "avoid":
+                is_in_series[[other for film in films.tolist() for other in same_franchise(space, film)]] = True
             if wish.attitude == "avoid" and self.fits_fully is not None:
                 self._require(~is_in_series)
             return is_in_series.astype(F32)
         attribute = _ATTRIBUTES[wish.subject]
         having = space.tags[attribute].films_with_any(wish.names)
+        if (wish.attitude, wish.subject) == ("want", "language"):
+            chances = chances_of_languages(space, having)
+            self._require(chances >= self._settings.least_chance_of_language)
+            return chances
         if wish.attitude == "avoid" or wish.subject in ("language", "certificate"):
             return having.astype(F32)
         if wish.subject == "genre":
@@ -170,9 +179,11 @@ class WishScores:
             self._add(wish.subject, own.recurring_labels * known.recurring_in(liked.tolist()))
 
     def _doubt_refused_genres(self, query: Query) -> None:
-        """A film passes the filter if the catalogue lacks the genre, but the starter may know better."""
+        """A film passes the filter if the catalogue lacks the genre, but the starter or its neighbours may know better."""
         if query.wishes and (refused := query.filters.stored().get("without_genres")):
-            self._add("genre", -F32(self._settings.avoided_name) * labels(self._space).having_any(refused, "genres"))
+            is_labelled = labels(self._space).having_any(refused, "genres")
+            doubt = np.maximum(is_labelled, _share_of_genres(self._space, refused, unknown=0) ** 2)
+            self._add("genre", -F32(self._settings.avoided_name) * doubt)
 
     def _add_topics(self, wanted: Sequence[Topic], preferred: Sequence[Topic]) -> None:
         own, found = self._settings, TopicMatch(self._space, wanted, preferred)
@@ -183,7 +194,11 @@ class WishScores:
         standard = offered[best_first(offered, FIRST_PLACES)].mean()
         fit = np.minimum(np.sqrt(found.match / F32(standard + TINY)), F32(own.most_fit))
         self.relevance, self.nearness = np.minimum(fit, 1), self._nearness_to_best(fit**2)
-        self._add(WORDS, own.wanted_words * fit + own.wanted_nearness * self.nearness)
+        if self._has_few_likes:
+            # "Like Fargo, set in England" asks for the most Fargo-like of the English films, not the most English.
+            self._add(WORDS, own.wanted_words * np.minimum(fit, F32(own.enough_beside_likes)))
+        else:
+            self._add(WORDS, own.wanted_words * fit + own.wanted_nearness * self.nearness)
         self.terms += as_one([*wanted, *preferred]).terms
         if found.has_all is not None:
             best = found.match[found.has_all & self._allowed].max(initial=0)
@@ -208,6 +223,10 @@ class WishScores:
         for topic in topics:
             if topic.is_keyword and (labelled := topic.share(len(self._space), labelled=True)).any():
                 self._require(labelled == 0)
+
+    def _avoid_examples(self, names: Sequence[str]) -> None:
+        if (is_example := refused_examples(self._space, names)).any():
+            self._add(WORDS, -F32(self._settings.avoided_name) * is_example)
 
     def _loose_fit(self, topic: Topic) -> Array:
         """(n,) by the share of the terms that each film has, plus its cosine with the meaning of them all."""
@@ -256,12 +275,17 @@ def _refusals(query: Query) -> list[Wish]:
 
 
 def _typical_of_genres(space: Space, names: Sequence[str]) -> Array:
-    """(n,) how much of a film, and of the films around it, is these genres."""
-    own, genres = space.settings.wishes, space.signals.get(Genres.name)
-    typical = np.where(labels(space).denies(names, "genres"), own.denied_name, 1.0)
-    wanted = {name.casefold() for name in names}
+    """(n,) from 0 to 1. It is less where the starter gives a film other genres."""
+    denied = np.where(labels(space).denies(names, "genres"), F32(space.settings.wishes.denied_name), F32(1))
+    return np.asarray(denied * _share_of_genres(space, names, unknown=1))
+
+
+def _share_of_genres(space: Space, names: Sequence[str], *, unknown: float) -> Array:
+    """(n,) from 0 to 1: how much of a film, and of the films around it, is these genres."""
+    genres, wanted = space.signals.get(Genres.name), {name.casefold() for name in names}
     if isinstance(genres, Genres) and (
         columns := [at for at, one in enumerate(genres.names) if one.casefold() in wanted]
     ):
-        typical *= np.minimum(np.maximum(genres.smoothed[:, columns], 0).sum(axis=1) / own.typical_genre, 1)
-    return typical
+        shares = np.maximum(genres.smoothed[:, columns], 0).sum(axis=1) / F32(space.settings.wishes.typical_genre)
+        return np.asarray(np.minimum(shares, 1))
+    return np.full(len(space), unknown, F32)

@@ -15,6 +15,7 @@ from recex.catalog.text import fold
 from similarity.engine.arrays import Array, best_first
 from similarity.engine.english import other_forms
 from similarity.engine.linear import F32, TINY, unit
+from similarity.ranking.wish_examples import phrasing_of
 from similarity.ranking.wish_labels import labels, listed_labels
 from similarity.ranking.wishes import EITHER, WORDS, Wish
 from similarity.ranking.word_index import word_index
@@ -36,6 +37,13 @@ DECADE = 10
 OWN_DISCOUNT = 0.8
 
 
+class Examples(NamedTuple):
+    # (n,) from 0 to 1: how plain an example each film is.
+    plainness: Array
+    # The most that a film counts which is not listed.
+    unlisted: float
+
+
 class Term(NamedTuple):
     """One keyword or word of a wish."""
 
@@ -48,6 +56,7 @@ class Term(NamedTuple):
     worth: float
     # From 0 to 1: how far the catalogue confirms its labels. Plots tell of "boxing", and never of "bittersweet".
     concreteness: float
+    examples: Examples | None
 
 
 class Topic(NamedTuple):
@@ -68,6 +77,13 @@ class Topic(NamedTuple):
             share += (term.labelled if labelled else term.presence) * F32(term.weight / total)
         return share
 
+    def examples(self) -> Examples | None:
+        """The mean over those of its terms that have any."""
+        listed = [term.examples for term in self.terms if term.examples]
+        if not listed:
+            return None
+        return Examples(np.mean([one.plainness for one in listed], axis=0), max(one.unlisted for one in listed))
+
 
 def read_topics(space: Space, wishes: Sequence[Wish]) -> list[Topic]:
     """Each keyword is a topic, and so is each run of words between commas."""
@@ -81,9 +97,16 @@ def read_topics(space: Space, wishes: Sequence[Wish]) -> list[Topic]:
         words = [word for word in dict.fromkeys(fold(run).split()) if len(word) > 2 and word not in STOP_WORDS]
         words = [word for word in words if word not in known][: MOST_TERMS - len(known)]
         known.update(words)
-        if run:
+        if _is_listed(space, run):
+            topics.append(Topic(run, _terms(space, [[fold(run)]], is_keyword=True), is_keyword=True))
+        elif run:
             topics.append(Topic(run, _terms(space, [[word] for word in words], is_keyword=False)))
     return topics
+
+
+def _is_listed(space: Space, words: str) -> bool:
+    phrasing = phrasing_of(words)
+    return phrasing is not None and not phrasing.is_narrower and bool(labels(space).examples_of(phrasing.subject))
 
 
 def as_one(topics: Sequence[Topic]) -> Topic:
@@ -110,6 +133,7 @@ class TopicMatch:
         self.has_all: Array | None = None
         has_keyword = any(topic.is_keyword for topic in wanted)
         wanted = wanted if len(wanted) <= MOST_TOPICS else [as_one(wanted)]
+        self._has_several = len(wanted) + bool(preferred) > 1
         for topic in wanted:
             # A stray word, such as "crazy", has little say, and so leaves the choice to fame and ratings.
             is_aside = has_keyword and not topic.is_keyword
@@ -125,10 +149,17 @@ class TopicMatch:
             return
         presence, labelled = topic.share(len(space)), topic.share(len(space), labelled=True)
         odds = self._odds(topic, presence, labelled, np.zeros(len(space), F32) if meaning is None else meaning)
-        match = expit(odds - F32(own.odds_of_main_topic)) ** F32(say)
+        chance, match = expit(odds), expit(odds - F32(own.odds_of_main_topic))
+        # Some topics are known less surely than others, even of the films that have them most plainly.
+        match /= max(match.max(), own.least_best_match)
+        if examples := topic.examples():
+            chance = np.maximum(chance, examples.plainness)
+            match = np.maximum(match * F32(examples.unlisted), examples.plainness)
+        if self._has_several:
+            match = np.maximum(match, F32(own.least_of_several))
+        match **= F32(say)
         self.match = match if self.match is None else self.match * match
         if is_required:
-            chance = expit(odds)
             # Where even the best film is doubtful, as in a small catalogue, the standard falls with it.
             # Without the words it is higher, unless labels show well what is typical.
             least = np.where((presence > 0) | labelled.any(), own.least_chance, own.least_chance_without_words)
@@ -193,14 +224,41 @@ def _terms(space: Space, spelt: Iterable[Sequence[str]], *, is_keyword: bool) ->
         np.maximum(presence, in_catalogue, out=presence)
         concreteness = float(in_catalogue @ labelled / labelled.sum()) if labelled.any() else 1.0
         labelled *= 1 - F32(own.label_confirmation * concreteness) * (1 - in_catalogue)
+        examples = _examples(space, asked, _wording(asked, related), presence) if is_keyword else None
+        if examples:
+            is_example = examples.plainness > own.broader_example
+            presence, labelled = np.maximum(presence, is_example), np.maximum(labelled, is_example * examples.plainness)
         if count := np.count_nonzero(presence):
             rarity = min(np.log(1 + len(space) / count), own.most_rarity)
             # A catalogue has keywords such as "woman" and "home", which tell no more than the plain words do.
             is_subject = is_keyword and (bool(related) or not asked.isalpha() or labelled.any())
             worth = 1.0 if is_subject else word_index(space).worth(asked)
             weight = rarity * (1.0 if is_keyword else own.plain_word * worth)
-            terms.append(Term(asked, presence, labelled, float(weight + TINY), worth, concreteness))
+            terms.append(Term(asked, presence, labelled, float(weight + TINY), worth, concreteness, examples))
     return terms
+
+
+def _wording(keyword: str, related: Sequence[str]) -> str:
+    """A listed subject's name may be followed by the one phrasing that was used for it."""
+    phrasing = phrasing_of(related[0]) if len(related) == 1 else None
+    return related[0] if phrasing and phrasing.keyword == keyword else keyword
+
+
+def _examples(space: Space, keyword: str, wording: str, presence: Array) -> Examples | None:
+    own, plainness = space.settings.wishes, np.zeros(len(space), F32)
+    listed = list(filter(None, map(phrasing_of, keyword.split(EITHER))))
+    for phrasing in listed:
+        films = np.array(labels(space).examples_of(phrasing.subject), int)
+        by_place = own.last_example + (1 - own.last_example) * own.later_example ** np.arange(len(films))
+        if len(films) and not phrasing.subject.is_style and (meaning := cosines_of_meaning(space, wording)) is not None:
+            by_place *= np.exp(own.meaning_among_examples * (meaning[films] - meaning[films].max()))
+            by_place = np.maximum(by_place / by_place.max(), own.unlisted)
+        if phrasing.is_narrower:
+            # A film that is listed under "religion" is an example of "nuns" only if it has that word.
+            by_place *= np.where(presence[films] >= own.in_plot, presence[films], own.broader_example)
+        plainness[films] = np.maximum(plainness[films], by_place)
+    is_covered = sum(not one.is_narrower for one in listed) == len(keyword.split(EITHER))
+    return Examples(plainness, own.unlisted if is_covered else 1.0) if plainness.any() else None
 
 
 class _Spelling(NamedTuple):

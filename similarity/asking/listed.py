@@ -1,0 +1,70 @@
+"""Finding the subjects that have lists of examples, where a request uses one of their phrasings of several words.
+
+This comes before any word within a phrasing is read by itself, as "no" would be in "no memory".
+"""
+
+from recex.catalog.text import fold
+from similarity.asking.phrases import LONGEST_PHRASE, Phrases
+from similarity.asking.subjects import keyword_for
+from similarity.asking.text import Kind, RequestText, Stance, is_word
+from similarity.asking.vocabulary import FILM_WORDS, GENRES_IN_KEYWORDS, word_set
+from similarity.ranking.wish_examples import SMALL_WORDS, Phrasing, phrasing_of
+
+# In tokens.
+LONGEST_PHRASING = 9
+_BEFORE_VIEWERS = word_set("for my our")
+_NEGATIONS = word_set("not no nothing isnt arent without too less")
+
+
+def find_listed_subjects(text: RequestText, phrases: Phrases) -> None:
+    start = 0
+    while start < len(text):
+        start = _take_phrasing(text, phrases, start) or _end_of_set_phrase(text, phrases, start)
+
+
+def _take_phrasing(text: RequestText, phrases: Phrases, start: int) -> int | None:
+    """Take the longest that begins at this token, and return where it ends."""
+    for end in range(min(start + LONGEST_PHRASING, len(text)), start + 1, -1):
+        words = text.words[start:end]
+        if not all(map(is_word, words)) or SMALL_WORDS.intersection((words[0], words[-1])):
+            continue
+        phrasing = phrasing_of(" ".join(words))
+        if phrases.meanings(words) or keyword_for(" ".join(words)):
+            return end if phrasing else None
+        if phrasing and not phrasing.is_narrower and _is_meant(text, phrases, phrasing, start, end):
+            text.take(
+                Kind.KEYWORD, phrasing.keyword, start, end, Stance.PREFERRED if phrasing.subject.is_occasion else None
+            )
+            text.findings[-1].wording = fold(phrasing.text)
+            for genre in _genres_in(words, phrases):
+                text.take(Kind.GENRE, genre, start, end)
+            return end
+    return None
+
+
+def _end_of_set_phrase(text: RequestText, phrases: Phrases, start: int) -> int:
+    """No phrasing begins within one, as "good music" would in "feel good music"."""
+    ends = range(min(start + LONGEST_PHRASE, len(text)), start + 1, -1)
+    return next((end for end in ends if phrases.meanings(text.words[start:end])), start + 1)
+
+
+def _is_meant(text: RequestText, phrases: Phrases, phrasing: Phrasing, start: int, end: int) -> bool:
+    words, previous, following = text.words[start:end], text.word(start - 1), text.word(end)
+    # "A great love story" is a love story.
+    if phrases.meanings([words[-1], following]):
+        return False
+    # "A creepy kids movie" and "for kids on bikes" are for kids, and no age limit may be lost.
+    is_audience = [any(one.kind is Kind.AGE for one in phrases.meanings([word])) for word in words]
+    if (is_audience[-1] and following in FILM_WORDS) or (any(is_audience) and previous in _BEFORE_VIEWERS):
+        return False
+    # "Not very scary" is about the genre, and "to watch on a train" about the evening.
+    if (previous in _NEGATIONS and _genres_in(words, phrases)) or (previous, words[0]) == ("watch", "on"):
+        return False
+    return phrases.lexicon.has_examples(phrasing)
+
+
+def _genres_in(words: list[str], phrases: Phrases) -> list[str]:
+    """ "Folk horror" and "hard sci fi" name their genres too, but "anti war" does not."""
+    meanings = phrases.meanings(words[-2:]) or phrases.meanings(words[-1:])
+    genres = [one.value for one in meanings if one.kind is Kind.GENRE and one.stance is None]
+    return [genre for genre in genres if genre not in GENRES_IN_KEYWORDS]

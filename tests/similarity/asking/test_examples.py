@@ -1,0 +1,134 @@
+"""The subjects that have lists of examples. Films with real titles are in those lists."""
+
+import re
+from collections import Counter
+
+import numpy as np
+import pytest
+
+from similarity.asking import descriptions
+from similarity.asking.chips import chips
+from similarity.asking.requests import ask
+from similarity.ranking.rank import rank
+from similarity.ranking.wish_examples import phrasing_key, phrasing_of, phrasings, read_phrasings
+from similarity.sentences.phrases import PhraseVectors
+from similarity.space.rebuild import rebuild
+from similarity.space.store import current_space
+from tests.helpers import load
+
+FILMS = """id,title,year,genres,certificate,votes,rating,keywords,plot
+famous,Big Hit,2001,Comedy|Romance,PG,90000,8.5,chess|memory,A couple meets in a park.
+fischer,Searching for Bobby Fischer,1993,Drama,PG,50,6,,A boy has a gift.
+pawn,Pawn Sacrifice,2014,Drama,,50,6,,An American goes to Iceland.
+luzhin,The Luzhin Defence,2000,Drama,,50,6,,A man unravels by a lake.
+memento,Memento,2000,Thriller,R,50,6,,A man has tattoos.
+bourne,The Bourne Identity,2002,Thriller,,50,6,,A man is pulled from the sea.
+dark,Dark City,1998,Thriller,,50,6,paris,The sun never rises.
+omen,The Omen,1976,Horror,R,50,6,,A diplomat has a son.
+orphan,Orphan,2009,Horror,R,50,6,,A couple adopts.
+seed,The Bad Seed,1956,Horror,,50,6,,A medal goes missing.
+plain,Plain Fright,2003,Horror,,40,6,flood,A cellar floods.
+conjuring,The Conjuring,2013,Horror,,9000,8,,A family buys a farm.
+sinister,Sinister,2012,Horror,,50,6,,A writer finds some reels.
+exorcist,The Exorcist,1973,Horror,,50,6,,A girl falls ill.
+silence,Silence,2016,Drama,,900,8,,Two priests go to Japan.
+mission,The Mission,1986,Drama,,900,8,,A Jesuit climbs a waterfall.
+doubt,Doubt,2008,Drama,,50,6,nun,A nun suspects a priest.
+sally,When Harry Met Sally...,1989,Comedy|Romance,R,9000,8,,Two friends talk.
+notting,Notting Hill,1999,Comedy|Romance,,9000,8,paris,A bookseller meets a star.
+ten,10 Things I Hate About You,1999,Comedy|Romance,,9000,8,,A boy is paid.
+bruges,In Bruges,2008,Comedy,,50,6,,Two men wait.
+fargo,Fargo,1996,Comedy,,50,6,,A salesman has debts.
+lions,Four Lions,2010,Comedy,,50,6,,Five men make plans.
+"""
+
+
+@pytest.fixture
+def space(db):
+    assert not load(films=FILMS).problems
+    rebuild()
+    return current_space()
+
+
+def answer(space, request):
+    return [one.public_id for one in rank(space, ask(space, request).query, 30)]
+
+
+def labels(space, request):
+    return [chip.label for chip in chips(ask(space, request).query)]
+
+
+def test_the_lists_are_well_formed():
+    every = list(read_phrasings())
+    assert [key for key, count in Counter(phrasing_key(one.text) for one in every).items() if count > 1] == []
+    for subject in {one.subject for one in every}:
+        assert all(re.fullmatch(r"[^|]+ (19|20)\d\d", film) for film in subject.films), subject.name
+        assert len(set(subject.films)) == len(subject.films) >= 8, subject.name
+        assert all(map(phrasing_of, subject.takes_in)), subject.name
+
+
+def test_every_phrasing_has_its_vector():
+    assert PhraseVectors(descriptions.VECTORS).phrases == [one.text for one in phrasings().values()]
+
+
+def test_examples_come_before_a_famous_film_with_a_stray_keyword(space):
+    assert set(answer(space, "about chess")[:3]) == {"fischer", "pawn", "luzhin"}
+
+
+def test_a_phrasing_is_read_before_the_words_within_it(space):
+    assert labels(space, "guy wakes up with no memory") == ["About amnesia"]
+    assert set(answer(space, "guy wakes up with no memory")[:3]) == {"memento", "bourne", "dark"}
+
+
+def test_a_subject_is_unknown_where_the_catalogue_lacks_its_examples(space):
+    assert labels(space, "a heist gone wrong") == ["“gone wrong”", "About heist"]
+
+
+def test_a_phrasing_loses_no_limit(space):
+    assert labels(space, "creepy kids horror") == ["Horror", "About evil child"]
+    assert ask(space, "a creepy kids movie").query.filters.stored()["max_age"] == 10
+    assert labels(space, "something really scary") == ["Horror", "Truly scary"]
+    assert labels(space, "not very scary") == ["Rather not horror", "Calmer"]
+
+
+def test_a_narrower_subject_takes_only_the_examples_that_have_its_word(space):
+    results = rank(space, ask(space, "about nuns").query, 3)
+    assert [(one.public_id, one.fits_in_part) for one in results][0] == ("doubt", False)
+    assert {one.public_id for one in results[1:]} == {"silence", "mission"}
+
+
+def test_a_refusal_takes_in_the_examples_of_related_subjects(space):
+    found = answer(space, "horror, nothing supernatural")
+    assert found.index("plain") < min(map(found.index, ("conjuring", "omen", "sinister")))
+
+
+def test_an_occasion_is_a_mild_wish(space):
+    assert labels(space, "for date night") == ["Ideally romance", "Ideally for a first date"]
+    assert set(answer(space, "for date night")[:3]) == {"sally", "notting", "ten"}
+
+
+def test_a_genre_implies_a_style_unless_more_is_asked_for(space):
+    assert labels(space, "a romcom") == ["Romance", "Comedy", "Ideally romantic comedy"]
+    assert labels(space, "something scary") == ["Horror", "Ideally truly scary"]
+    assert labels(space, "something scary in paris") == ["Horror", "About Paris"]
+    assert "Ideally truly scary" not in labels(space, "scary but not too scary")
+    assert labels(space, "dark and full of humour") == ["Ideally comedy", "Dark comedy"]
+
+
+def test_the_listed_gems_lead_among_hidden_gems(space):
+    assert answer(space, "an underrated thriller")[0] == "dark"
+
+
+def test_a_description_becomes_the_subject_that_it_means(space, settings, monkeypatch):
+    vectors = PhraseVectors(descriptions.VECTORS)
+    with np.load(descriptions.VECTORS) as stored:
+        amnesia = stored["vectors"][vectors.phrases.index("lost his memory")].astype(float)
+    cosines = {"sailor forgets everything in paris": 0.8, "sailor forgets everything": 0.9, "sailor sings": 0.5}
+    settings.SENTENCE_MODEL = vectors.model
+    monkeypatch.setattr(
+        descriptions, "request_vector", lambda _, words: amnesia / np.linalg.norm(amnesia) * cosines.get(words, 0)
+    )
+    assert labels(space, "a sailor forgets everything in paris") == ["About amnesia", "About Paris"]
+    assert labels(space, "a sailor sings") == ["“sailor sings”"]
+    settings.SENTENCE_MODEL = "another/model"
+    assert "About amnesia" not in labels(space, "a sailor forgets everything in paris")
