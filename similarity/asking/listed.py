@@ -3,12 +3,15 @@
 This comes before any word within a phrasing is read by itself, as "no" would be in "no memory".
 """
 
+from functools import cache
+
 from recex.catalog.text import fold
 from similarity.asking.phrases import LONGEST_PHRASE, Phrases
 from similarity.asking.subjects import keyword_for
 from similarity.asking.text import Kind, RequestText, Stance, is_word
 from similarity.asking.vocabulary import FILM_WORDS, GENRES_IN_KEYWORDS, word_set
-from similarity.ranking.wish_examples import SMALL_WORDS, Phrasing, phrasing_of
+from similarity.engine.english import singular
+from similarity.ranking.wish_examples import SMALL_WORDS, Phrasing, phrasing_of, phrasings
 
 # In tokens.
 LONGEST_PHRASING = 9
@@ -24,6 +27,8 @@ def find_listed_subjects(text: RequestText, phrases: Phrases) -> None:
 
 def _take_phrasing(text: RequestText, phrases: Phrases, start: int) -> int | None:
     """Take the longest that begins at this token, and return where it ends."""
+    if singular(text.words[start]) not in _first_words():
+        return None
     for end in range(min(start + LONGEST_PHRASING, len(text)), start + 1, -1):
         words = text.words[start:end]
         if not all(map(is_word, words)) or SMALL_WORDS.intersection((words[0], words[-1])):
@@ -40,6 +45,11 @@ def _take_phrasing(text: RequestText, phrases: Phrases, start: int) -> int | Non
                 text.take(Kind.GENRE, genre, start, end)
             return end
     return None
+
+
+@cache
+def _first_words() -> frozenset[str]:
+    return frozenset(key.split()[0] for key in phrasings() if " " in key)
 
 
 def _end_of_set_phrase(text: RequestText, phrases: Phrases, start: int) -> int:

@@ -9,6 +9,9 @@ from similarity.engine.limits import Exponent, Share
 class WishSettings:
     """How a request's wishes are matched. benchmarks/requests.py chooses the weights of what is preferred."""
 
+    # In a catalogue that has an index, words are matched against this many films that have them, and this many near
+    # those and near the liked ones.
+    scope: int = 2000
     # A film's match is the share of the words that it has, plus this many times its cosine with their meaning.
     meaning: float = 1.0
     # A word is plainest as a keyword. It counts this much within a longer keyword, and this much in the plot alone.
@@ -102,6 +105,8 @@ class WishSettings:
     # For "the same themes": the weights of having all of a liked film's labels, and of a link to it in the starter.
     shared_labels: float = 8.0
     starter_link: float = 3.0
+    # That of being in all the lists of examples that a liked film is in.
+    shared_examples: float = 8.0
     # What the films that are two such links away share.
     second_link: float = 3.0
     # Where those themes are wanted, having all the labels that recur among the liked films adds this much.

@@ -2,7 +2,7 @@
 
 Keywords and plots cannot tell that a film has a great soundtrack, or that it is about chess and does not only show a
 game. In the files of `wish_example_lists`, a subject's name stands in square brackets. Lines that start with "=" give
-other ways to ask for it, and lines with "~" narrower subjects, as "nuns" is beside "religion". A line with "+" names
+other ways to ask for it, and lines with "~" narrower subjects, as "monks" is beside "religion". A line with "+" names
 subjects that a refusal of this one takes in. The other lines give titles and years, the plainest examples first.
 """
 

@@ -25,6 +25,8 @@ from similarity.space.space import Space
 LISTS = Path(__file__).with_suffix(".txt")
 # With fewer of a subject's examples than this, a catalogue's own words must do.
 FEWEST_EXAMPLES = 3
+# A list tells half as much of the film at this place as of its first.
+HALF_SAY = 15
 
 
 class Labels:
@@ -70,6 +72,14 @@ class Labels:
         """The plainest first."""
         return self._examples[subject.name]
 
+    def fellow_examples(self, film: int) -> list[tuple[list[int], float]]:
+        """The lists that a film is in, each with its share of them all. That is less if the film stands late."""
+        lists = [examples for examples in self._examples.values() if film in examples]
+        says = [1 / (HALF_SAY + examples.index(film)) for examples in lists]
+        # A film that is in one list only is more than that list.
+        total = sum(says) + 1 / HALF_SAY
+        return [(examples, say / total) for examples, say in zip(lists, says, strict=True)]
+
     def is_in_a_plot(self, word: str) -> bool:
         """Whether one of the starter's plots has the word, so that it is English even if the catalogue lacks it."""
         return any(f" {word}{ending}" in self._plots for ending in " ,.s")
@@ -84,10 +94,11 @@ class Labels:
 
     def places(self, names: Iterable[str], attribute: str) -> Array:
         """(n,) the place of the first of these names among each film's own, or -1."""
-        places = np.full(len(self.is_described), np.inf)
+        places = np.full(len(self.is_described), -1, np.int8)
         for films in (self.films_with(name, attribute) for name in names):
-            places[[*films]] = np.minimum(places[[*films]], [*films.values()])
-        return np.where(places < np.inf, places, -1)
+            earlier, own = places[[*films]], np.array([*films.values()], np.int8)
+            places[[*films]] = np.where(earlier < 0, own, np.minimum(earlier, own))
+        return places
 
     def keywords_of(self, film: int) -> list[str]:
         return self._keywords.get(film, [])

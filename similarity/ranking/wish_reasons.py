@@ -17,7 +17,11 @@ MOST_WORDS = MOST_GENRES = 3
 
 def words_found(wishes: WishScores, film: int) -> str:
     """Return "Matches “heist” and “twist”", with the words that weigh most first, or nothing."""
-    found = [(term.presence.item(film) * term.weight, term.label) for term in wishes.terms if term.presence.item(film)]
+    place = wishes.words.scope.place(film)
+    if place is None:
+        return ""
+    presences = ((term.presence.item(place), term) for term in wishes.words.terms)
+    found = [(presence * term.weight, term.label) for presence, term in presences if presence]
     labels = dict.fromkeys(with_capitals(label) for _, label in sorted(found, reverse=True))
     return f"Matches {listed([f'“{label}”' for label in labels][:MOST_WORDS])}" if labels else ""
 

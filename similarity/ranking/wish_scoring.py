@@ -1,25 +1,19 @@
-"""How far each film meets a query's wishes. Shapes: n films, k dimensions of the joint space.
-
-Wanted words must all hold, and `wish_topics` tells how likely that is. Preferred and avoided words add up instead. They
-are matched by meaning and by the words themselves, which alone find obscure films that share a word. Nearness to the
-films that match best brings in the well-known films of the same kind.
-"""
+"""How far each film meets a query's wishes. Shapes: n films."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from similarity.engine.arrays import Array, Strings, best_first
-from similarity.engine.linear import F32, TINY, unit
+from similarity.engine.arrays import Array, Strings
+from similarity.engine.linear import F32
 from similarity.ranking.query import Query
 from similarity.ranking.wish_credits import credited
 from similarity.ranking.wish_expectations import against_moods, hidden_gems, is_mild, made_for_children, too_short
 from similarity.ranking.wish_labels import labels
 from similarity.ranking.wish_origins import chances_of_languages, typical_of_countries
 from similarity.ranking.wish_refusals import refused_examples, same_franchise
-from similarity.ranking.wish_topics import MOST_TOPICS, Term, Topic, TopicMatch, as_one, cosines_of_meaning, read_topics
-from similarity.ranking.wishes import ATTITUDES, PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
-from similarity.signals.fame.signal import Fame
+from similarity.ranking.wish_words import WordScores
+from similarity.ranking.wishes import PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
 from similarity.signals.genres.signal import Genres
 from similarity.space.space import KEPT, Space
 
@@ -35,20 +29,16 @@ SIGNALS_BY_SUBJECT = {
 }
 OTHER_SUBJECTS_SIGNAL = "genre"
 _ATTRIBUTES = {"genre": "genres", "country": "countries", "language": "language", "certificate": "certificate"}
-# A film is fully relevant if it matches as well as so many of the best do on average.
-FIRST_PLACES = 10
 # A long history has no themes of its own.
 MOST_THEMED_LIKES = 20
 
 
 class WishScores:
-    """`parts` holds (n,) scores by signal. `terms` are the words that were wished for, which reasons can quote."""
+    """`parts` holds (n,) scores by signal."""
 
     def __init__(self, space: Space, query: Query, allowed: Array) -> None:
-        self._space, self._allowed, self._settings = space, allowed, space.settings.wishes
-        self._has_likes, self._has_few_likes = bool(query.likes), 0 < len(query.likes) <= self._settings.few_likes
+        self._space, self._settings, self._has_likes = space, space.settings.wishes, bool(query.likes)
         self.parts: dict[str, Array] = {}
-        self.terms: list[Term] = []
         # (n,) each film's cosine with the best matches of the words that were wished for.
         self.nearness: Array | None = None
         # (n,) from 0 to 1: how well each film matches the wanted words, beside the best that may be offered.
@@ -59,19 +49,8 @@ class WishScores:
         self._in_genres: Array | None = None
         every_wish = dict.fromkeys([*query.wishes, *(_refusals(query) if query.likes else implied_wishes(query))])
         self._wanted_genres = sum((wish.attitude, wish.subject) == ("want", "genre") for wish in every_wish)
-        texts = [wish for wish in every_wish if wish.subject in (WORDS, "keyword")]
-        wanted, preferred, avoided = (
-            read_topics(space, [wish for wish in texts if wish.attitude == attitude]) for attitude in ATTITUDES
-        )
-        # A long account of somebody's taste is met best by well-known films, and not by those that share most words.
-        if query.likes or len(preferred) > MOST_TOPICS:
-            self._add_topics(wanted, [])
-            self._add_preferred(preferred)
-        else:
-            self._add_topics(wanted, preferred)
-        if avoided:
-            self._add_avoided(avoided)
-            self._avoid_examples([name for wish in texts if wish.attitude == "avoid" for name in wish.names])
+        self.words = WordScores(space, [one for one in every_wish if one.subject in (WORDS, "keyword")], query, allowed)
+        self._add_words()
         for wish in every_wish:
             if wish.subject == SAME_THEMES.subject:
                 self._add_themes(space.positions(query.likes[:MOST_THEMED_LIKES]), wish)
@@ -84,9 +63,27 @@ class WishScores:
             share = 1 - F32(self._settings.typical_priors) * (1 - self._in_genres)
             self.relevance = share if self.relevance is None else self.relevance * share
 
+    def _add_words(self) -> None:
+        words, spread = self.words, self.words.scope.spread
+        if words.scores is not None:
+            self._add(WORDS, spread(words.scores))
+        if words.nearness is not None:
+            self.nearness = spread(words.nearness)
+        if words.relevance is not None:
+            self.relevance = spread(words.relevance)
+        if words.has_all is not None:
+            self._require(spread(words.has_all))
+        for is_labelled in words.refused_labels:
+            self._require(~spread(is_labelled))
+        if words.refused_names and (is_example := refused_examples(self._space, words.refused_names)).any():
+            self._add(WORDS, -F32(self._settings.avoided_name) * is_example)
+
     def _add_expectations(self, query: Query) -> None:
         space, own = self._space, self._settings
         if self.relevance is not None and (shortfall := against_moods(space, query)) is not None:
+            # An example of a slow burn is one, however intense its ending.
+            if self.words.is_in_style is not None:
+                shortfall *= ~self.words.scope.spread(self.words.is_in_style)
             self._add("mood", -own.against_mood * shortfall)
         if (is_for_children := made_for_children(space, query)) is not None:
             self._require(is_for_children | is_mild(space))
@@ -159,7 +156,10 @@ class WishScores:
             self._require(having & (typical >= own.least_typical))
         # Of two wanted genres, one has to come second. A place that is unknown is not taken for the first.
         places = labels(self._space).places(wish.names, "genres")
-        typical *= own.later_genre ** np.where(places < 0, 1, np.maximum(places - max(self._wanted_genres - 1, 0), 0))
+        by_place = np.full(len(places), own.later_genre, F32)
+        placed = (places >= 0).nonzero()[0]
+        by_place[placed] = own.later_genre ** np.maximum(places[placed] - max(self._wanted_genres - 1, 0), 0)
+        typical *= by_place
         if wish.attitude == "want":
             self._in_genres = typical if self._in_genres is None else np.minimum(self._in_genres, typical)
         return typical
@@ -169,6 +169,8 @@ class WishScores:
         fit = np.zeros(len(self._space), F32)
         for film in liked.tolist():
             fit += F32(own.shared_labels) * known.shared_with(film)
+            for examples, share in known.fellow_examples(film):
+                fit[examples] += own.shared_examples * share
             linked = known.linked_with(film)
             fit[linked] += own.starter_link
             for other in linked:
@@ -179,74 +181,11 @@ class WishScores:
             self._add(wish.subject, own.recurring_labels * known.recurring_in(liked.tolist()))
 
     def _doubt_refused_genres(self, query: Query) -> None:
-        """A film passes the filter if the catalogue lacks the genre, but the starter or its neighbours may know better."""
+        """A film passes the filter if it lacks the genre, but the starter or its neighbours may know better."""
         if query.wishes and (refused := query.filters.stored().get("without_genres")):
             is_labelled = labels(self._space).having_any(refused, "genres")
             doubt = np.maximum(is_labelled, _share_of_genres(self._space, refused, unknown=0) ** 2)
             self._add("genre", -F32(self._settings.avoided_name) * doubt)
-
-    def _add_topics(self, wanted: Sequence[Topic], preferred: Sequence[Topic]) -> None:
-        own, found = self._settings, TopicMatch(self._space, wanted, preferred)
-        if found.match is None or not self._allowed.any():
-            return
-        offered = found.match[self._allowed]
-        # Each match is measured against the best that may be offered, since few films match several things well.
-        standard = offered[best_first(offered, FIRST_PLACES)].mean()
-        fit = np.minimum(np.sqrt(found.match / F32(standard + TINY)), F32(own.most_fit))
-        self.relevance, self.nearness = np.minimum(fit, 1), self._nearness_to_best(fit**2)
-        if self._has_few_likes:
-            # "Like Fargo, set in England" asks for the most Fargo-like of the English films, not the most English.
-            self._add(WORDS, own.wanted_words * np.minimum(fit, F32(own.enough_beside_likes)))
-        else:
-            self._add(WORDS, own.wanted_words * fit + own.wanted_nearness * self.nearness)
-        self.terms += as_one([*wanted, *preferred]).terms
-        if found.has_all is not None:
-            best = found.match[found.has_all & self._allowed].max(initial=0)
-            is_as_good = (found.match >= own.nearly_the_best * best) & (best > 0 and len(wanted) > 1)
-            self._require(found.has_all | is_as_good)
-
-    def _add_preferred(self, topics: Sequence[Topic]) -> None:
-        if not topics:
-            return
-        own, topic = self._settings, as_one(topics)
-        fit = self._loose_fit(topic)
-        if fit.any():
-            nearness = self._nearness_to_best(fit)
-            self._add(WORDS, own.preferred_words * fit + own.preferred_nearness * nearness)
-            self.terms += topic.terms
-            self.nearness = nearness if self.nearness is None else self.nearness
-
-    def _add_avoided(self, topics: Sequence[Topic]) -> None:
-        fit = self._loose_fit(as_one(topics))
-        if fit.any():
-            self._add(WORDS, -self._settings.avoided_words * fit**2)
-        for topic in topics:
-            if topic.is_keyword and (labelled := topic.share(len(self._space), labelled=True)).any():
-                self._require(labelled == 0)
-
-    def _avoid_examples(self, names: Sequence[str]) -> None:
-        if (is_example := refused_examples(self._space, names)).any():
-            self._add(WORDS, -F32(self._settings.avoided_name) * is_example)
-
-    def _loose_fit(self, topic: Topic) -> Array:
-        """(n,) by the share of the terms that each film has, plus its cosine with the meaning of them all."""
-        own, match = self._settings, topic.share(len(self._space))
-        meaning = cosines_of_meaning(self._space, topic.text)
-        if meaning is not None:
-            match += F32(own.meaning) * np.maximum(meaning, 0)
-        if not match.any():
-            return match
-        # Each match is measured against the best ones, since a long text matches nothing as well as one word does.
-        best = match[best_first(match, own.feedback)]
-        return np.clip(match / F32(max(best.mean(), own.least_standard * best[0])), 0, own.most_fit)
-
-    def _nearness_to_best(self, fit: Array) -> Array:
-        """The best matches are sought among the films that may be offered, and well-known ones have more say."""
-        space, own = self._space, self._settings
-        fame = space.signals.get(Fame.name)
-        say = fit * (1 + own.feedback_fame * fame.fame) if isinstance(fame, Fame) else fit
-        best = best_first(np.where(self._allowed & (say > 0), say, -np.inf), own.feedback)
-        return space.vectors @ unit(say[best] ** 2 @ space.vectors[best]).astype(F32)
 
 
 def implied_wishes(query: Query) -> list[Wish]:

@@ -9,8 +9,10 @@ import pytest
 from similarity.asking import descriptions
 from similarity.asking.chips import chips
 from similarity.asking.requests import ask
+from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
 from similarity.ranking.wish_examples import phrasing_key, phrasing_of, phrasings, read_phrasings
+from similarity.ranking.wishes import SAME_THEMES
 from similarity.sentences.phrases import PhraseVectors
 from similarity.space.rebuild import rebuild
 from similarity.space.store import current_space
@@ -33,7 +35,7 @@ sinister,Sinister,2012,Horror,,50,6,,A writer finds some reels.
 exorcist,The Exorcist,1973,Horror,,50,6,,A girl falls ill.
 silence,Silence,2016,Drama,,900,8,,Two priests go to Japan.
 mission,The Mission,1986,Drama,,900,8,,A Jesuit climbs a waterfall.
-doubt,Doubt,2008,Drama,,50,6,nun,A nun suspects a priest.
+doubt,Doubt,2008,Drama,,50,6,monk,A monk suspects a priest.
 sally,When Harry Met Sally...,1989,Comedy|Romance,R,9000,8,,Two friends talk.
 notting,Notting Hill,1999,Comedy|Romance,,9000,8,paris,A bookseller meets a star.
 ten,10 Things I Hate About You,1999,Comedy|Romance,,9000,8,,A boy is paid.
@@ -92,8 +94,8 @@ def test_a_phrasing_loses_no_limit(space):
 
 
 def test_a_narrower_subject_takes_only_the_examples_that_have_its_word(space):
-    results = rank(space, ask(space, "about nuns").query, 3)
-    assert [(one.public_id, one.fits_in_part) for one in results][0] == ("doubt", False)
+    results = rank(space, ask(space, "about monks").query, 3)
+    assert (results[0].public_id, results[0].fits_in_part) == ("doubt", False)
     assert {one.public_id for one in results[1:]} == {"silence", "mission"}
 
 
@@ -123,7 +125,7 @@ def test_a_description_becomes_the_subject_that_it_means(space, settings, monkey
     vectors = PhraseVectors(descriptions.VECTORS)
     with np.load(descriptions.VECTORS) as stored:
         amnesia = stored["vectors"][vectors.phrases.index("lost his memory")].astype(float)
-    cosines = {"sailor forgets everything in paris": 0.8, "sailor forgets everything": 0.9, "sailor sings": 0.5}
+    cosines = {"sailor forgets everything in paris": 0.8, "sailor forgets": 0.9, "sailor sings": 0.5}
     settings.SENTENCE_MODEL = vectors.model
     monkeypatch.setattr(
         descriptions, "request_vector", lambda _, words: amnesia / np.linalg.norm(amnesia) * cosines.get(words, 0)
@@ -132,3 +134,22 @@ def test_a_description_becomes_the_subject_that_it_means(space, settings, monkey
     assert labels(space, "a sailor sings") == ["“sailor sings”"]
     settings.SENTENCE_MODEL = "another/model"
     assert "About amnesia" not in labels(space, "a sailor forgets everything in paris")
+
+
+def test_the_same_themes_take_in_the_lists_that_a_liked_film_is_in(space):
+    query = Query((space.keys.item(list(space.ids).index("pawn")),), wishes=(SAME_THEMES,))
+    assert {one.public_id for one in rank(space, query, 2)} == {"fischer", "luzhin"}
+
+
+def test_an_example_of_a_style_is_not_held_to_its_mood(db):
+    films = """id,title,year,votes,darkness,intensity,demand
+zodiac,Zodiac,2007,100,4,4,3
+prisoners,Prisoners,2013,100,4,4,3
+murder,Memories of Murder,2003,100,4,4,3
+loud,Loud Night,2003,100,4,4,3
+"""
+    assert not load(films=films).problems
+    rebuild()
+    space = current_space()
+    tone = {one.public_id: one.parts.get("tone", 0) for one in rank(space, ask(space, "a slow burn").query, 4)}
+    assert tone["zodiac"] > tone["loud"] + 1
