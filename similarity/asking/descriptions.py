@@ -11,6 +11,7 @@ from similarity.asking.text import Finding, Kind, RequestText, Stance
 from similarity.asking.vocabulary import FILM_WORDS, word_set
 from similarity.engine.arrays import Array
 from similarity.ranking.wish_examples import Phrasing, phrasing_of, phrasings
+from similarity.ranking.wish_labels import listed_labels
 from similarity.ranking.word_index import ESTABLISHED
 from similarity.sentences.phrases import PhraseVectors, write_phrase_vectors
 from similarity.sentences.requests import request_vector
@@ -18,6 +19,8 @@ from similarity.sentences.requests import request_vector
 VECTORS = Path(__file__).with_name("phrasings.npz")
 # In tokens.
 LONGEST_DESCRIPTION = 14
+# In films.
+FULL_PAGE = 10
 # A description means a phrasing from this cosine on.
 LEAST_COSINE = 0.7
 # Where it names the subject itself, it says no more than that only from this cosine on.
@@ -25,8 +28,8 @@ SAME_MEANING = 0.85
 # Beside anything else that is asked for, these say nothing of a film.
 _VAGUE_WORDS = word_set(
     """guy guys people person man men character characters main protagonist hero two three group bunch time years day
-    gets goes comes becomes finds tries turns ends starts decides makes has performance scene scenes moments
-    setting era element elements level real big old young"""
+    week gets goes comes becomes finds tries turns ends starts decides makes has performance scene scenes moments
+    setting era number point view element elements level real big old young"""
 )
 # Catalogues have these as keywords, but in a description they are only who it happens to.
 _CHARACTERS = word_set("man woman boy girl kid child couple")
@@ -35,14 +38,29 @@ _LINKING_WORDS = FILM_WORDS | {"thats", "that", "about", "set"}
 
 def read_description(text: RequestText, known: Lexicon) -> None:
     """Stances must have been decided."""
-    parts = [one for one in text.findings if one.kind in (Kind.KEYWORD, Kind.WORDS) and one.stance is Stance.REQUIRED]
-    is_one_subject = len(parts) == 1 and (parts[0].kind is Kind.KEYWORD or phrasing_of(parts[0].value))
+    parts = list(filter(_tells_of_the_plot, text.findings))
+    is_one_subject = len(parts) == 1 and _is_well_known(parts[0], known)
     is_vague = all(_is_vague(one.value) for one in parts)
     if not (is_one_subject or is_vague) and parts[-1].end - parts[0].start <= LONGEST_DESCRIPTION:
         _Description(text, parts).replace_by_subject(known)
     telling = [one for one in text.findings if not (one.kind is Kind.WORDS and _is_vague(one.value))]
     if any(one.kind is not Kind.IGNORED for one in telling):
         text.findings = telling
+
+
+def _tells_of_the_plot(finding: Finding) -> bool:
+    """A style, such as "true story", stands beside a description and is no part of it."""
+    if finding.kind not in (Kind.KEYWORD, Kind.WORDS) or finding.stance is not Stance.REQUIRED:
+        return False
+    phrasing = phrasing_of(finding.value)
+    return finding.value in _CHARACTERS or not (phrasing and phrasing.subject.is_style)
+
+
+def _is_well_known(part: Finding, known: Lexicon) -> bool:
+    """A keyword of a few films is better taken for a listed subject that means the same."""
+    if phrasing_of(part.value) or part.value in listed_labels():
+        return True
+    return part.kind is Kind.KEYWORD and (" " not in part.value or known.films_about(part.value) >= FULL_PAGE)
 
 
 def _is_vague(words: str) -> bool:
@@ -77,7 +95,8 @@ class _Description:
 
     def _adds_something(self, part: Finding, phrasing: int, cosine: float) -> bool:
         """A keyword is no part of the phrasing if the description comes nearer to that without it."""
-        without = self._cosines(part) if part.kind is Kind.KEYWORD and part.value not in _CHARACTERS else None
+        may_add = len(self._parts) > 1 and part.kind is Kind.KEYWORD and part.value not in _CHARACTERS
+        without = self._cosines(part) if may_add else None
         return without is not None and bool(without[phrasing] > cosine)
 
     def _cosines(self, left_out: Finding | None = None) -> Array | None:

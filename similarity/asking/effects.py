@@ -38,6 +38,10 @@ _EFFECTS: dict[str, tuple[Meaning, ...]] = {
         Meaning(Kind.MOOD, "lighter"),
         Meaning(Kind.KEYWORD, "heartwarming", Stance.PREFERRED),
     ),
+    # It is the viewer who is sad here, and not the film.
+    r"(?:im|i am|i feel|(?:im )?feeling)(?: so| really| a bit| kinda)? (?:sad|down|low|depressed|stressed|anxious)"
+    r"(?= [.,;!?]| and| so| today| tonight| need|$)": (Meaning(Kind.KEYWORD, "feel good", Stance.PREFERRED),),
+    rf"(?:wont|doesnt|not) (?:put {_VIEWER} to sleep|bore {_VIEWER})": _GRIPPING,
     rf"blows? {_VIEWER} away|stands? the test of time|(?:still )?holds up|worth {_THEIR} time"
     r"|(?:great|good|strong|amazing|brilliant) (?:acting|performances?|writing|script|characters)"
     r"|well (?:written|acted|done)": (Meaning(Kind.ACCLAIM, None, Stance.PREFERRED),),

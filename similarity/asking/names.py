@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Mapping, Sequence
 
 from similarity.asking import places
+from similarity.asking.occasions import OCCASIONS
 from similarity.asking.phrases import LONGEST_PHRASE, Meanings, Phrases
 from similarity.asking.stances import cue_tokens
 from similarity.asking.subjects import AFTER_A_SUBJECT, STYLES, keyword_for, spellings_of, style_for
@@ -51,12 +52,6 @@ _BEFORE_A_FAMILY = word_set("a his her their dysfunctional royal crime rich poor
 _AFTER_A_VERB = word_set("a an the to into on in up out their")
 _BEFORE_A_NAME = frozenset({"with", "and", "or", "no", "not", "like"})
 _WITHIN_A_RUN = word_set("a an the of in on at to his her their its is are who from into out up by")
-# "To watch with pizza" and "for a night in with friends" tell of the evening, and not of the film.
-_OCCASIONS = phrase(
-    r"(?:(?<=watch )|(?<=watching )|(?<=see )|(?<=night )|(?<=night in ))(?:with|over)(?: some| a few| a| the)?"
-    r" (?:friends|mates|buddies|boys|lads|girls|guys|beers?|wine|drinks|pizza|popcorn|snacks|dinner)"
-    r"|(?:for|at) an? (?:sleepover|slumber party|party)|for (?:an? )?(?:beginners?|newbies?|newcomers?)|surprise me"
-)
 # A style is meant, and the work of the person who was just named is not.
 _NOT_THEIR_OWN = phrase(
     r"(?:not|nothing|none|isnt|arent|without|no)(?: (?:actually|directed|made|one|any|of|by|from|with|starring))*"
@@ -94,7 +89,7 @@ class NameFinder:
 
     def find(self) -> None:
         text = self._text
-        for _, start, end in text.matches(_OCCASIONS):
+        for _, start, end in text.matches(OCCASIONS):
             text.take(Kind.IGNORED, None, start, end)
         for start in range(len(text)):
             last = start

@@ -131,6 +131,7 @@ def test_a_description_becomes_the_subject_that_it_means(space, settings, monkey
         descriptions, "request_vector", lambda _, words: amnesia / np.linalg.norm(amnesia) * cosines.get(words, 0)
     )
     assert labels(space, "a sailor forgets everything in paris") == ["About amnesia", "About Paris"]
+    assert labels(space, "a sailor forgets everything, with a twist") == ["About amnesia", "Twist"]
     assert labels(space, "a sailor sings") == ["“sailor sings”"]
     settings.SENTENCE_MODEL = "another/model"
     assert "About amnesia" not in labels(space, "a sailor forgets everything in paris")
@@ -153,3 +154,16 @@ loud,Loud Night,2003,100,4,4,3
     space = current_space()
     tone = {one.public_id: one.parts.get("tone", 0) for one in rank(space, ask(space, "a slow burn").query, 4)}
     assert tone["zodiac"] > tone["loud"] + 1
+
+
+def test_beside_a_liked_film_likeness_decides_among_those_that_fit(db):
+    films = """id,title,year,genres,votes,keywords
+seed,Wry Theft,1996,Crime,100,theft|debt
+alike,Wry Debt,1998,Crime,100,theft|debt|moor
+other,Old Moor,1968,Romance,100,moor|manor
+more,Grey Moor,1969,Romance,100,moor|manor
+plain,Plain Theft,1997,Crime,100,theft|debt
+"""
+    assert not load(films=films).problems
+    rebuild()
+    assert answer(current_space(), "like Wry Theft, set on a moor")[0] == "alike"

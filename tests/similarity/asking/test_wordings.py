@@ -100,6 +100,16 @@ def test_vague_words_are_dropped_beside_anything_else(films):
     assert labels(films, "a thriller for beginners") == ["Thriller"]
 
 
+def test_the_viewers_day_is_no_subject(films):
+    for occasion in ("after a long week at work", "for a lazy sunday afternoon", "while cooking", ", i'm so tired"):
+        assert labels(films, f"a comedy {occasion}") == ["Comedy"], occasion
+
+
+def test_a_sad_viewer_asks_for_no_sad_film(films):
+    assert "Tearjerker" not in labels(films, "i'm sad, cheer me up")
+    assert "More intense" in labels(films, "something that won't put me to sleep")
+
+
 def test_true_crime_needs_no_crime_genre(films):
     assert "Crime" not in labels(films, "true crime")
 
