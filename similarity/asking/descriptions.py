@@ -23,7 +23,7 @@ LONGEST_DESCRIPTION = 14
 FULL_PAGE = 10
 # A description means a phrasing from this cosine on.
 LEAST_COSINE = 0.7
-# Where it names the subject itself, it says no more than that only from this cosine on.
+# From this one on, it says no more than the phrasing does.
 SAME_MEANING = 0.85
 # Beside anything else that is asked for, these say nothing of a film.
 _VAGUE_WORDS = word_set(
@@ -83,9 +83,17 @@ class _Description:
         if phrasing.is_narrower and known.films_about(phrasing.keyword) < ESTABLISHED:
             return
         if replaced := [part for part in self._parts if not self._adds_something(part, best, cosines[best])]:
-            first, *others = replaced
-            first.kind, first.value, first.wording = Kind.KEYWORD, phrasing.keyword, fold(phrasing.text)
-            self._text.findings = [one for one in self._text.findings if one not in others]
+            self._replace(replaced, phrasing, is_same=bool(cosines[best] >= SAME_MEANING))
+
+    def _replace(self, parts: list[Finding], phrasing: Phrasing, *, is_same: bool) -> None:
+        """Unless the phrasing means just the same, the words still choose among its subject's films."""
+        text, start, end = self._text, parts[0].start, parts[-1].end
+        subject = Finding(Kind.KEYWORD, phrasing.keyword, start, end, Stance.REQUIRED, wording=fold(phrasing.text))
+        text.findings.insert(text.findings.index(parts[0]), subject)
+        for part in parts:
+            part.stance = Stance.PREFERRED
+            if is_same or part.value == subject.value or part.value in _CHARACTERS:
+                text.findings.remove(part)
 
     def _least_cosine(self, phrasing: Phrasing) -> float:
         """ "A hitman with a conscience" is near "hitman" only because it has the word."""

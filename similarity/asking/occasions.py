@@ -11,6 +11,7 @@ _PATTERNS = (
     r"(?:with|over)(?: some| a few| a| the)?"
     r" (?:friends|mates|buddies|boys|lads|girls|guys|beers?|wine|drinks|pizza|popcorn|snacks|dinner)",
     r"(?:for|at) an? (?:sleepover|slumber party|party|group of friends|(?:long )?(?:flight|plane ride|train ride))",
+    r"(?:for|on) (?:my|our|his|her)(?: \w+)? (?:anniversary|birthday|day off)",
     rf"(?:after|had|having|its been) an? {_TIRING} (?:day|week|month|shift)(?: at (?:work|school|the office))?",
     r"after (?:work|school|dinner|exams)(?= [.,;!?]|$)",
     rf"(?:for|on) an? (?:(?:lazy|cold|rainy|snowy|wet|slow|quiet) )*{_TIMES}(?: {_TIMES}| night)?(?: in| at home)?",

@@ -237,6 +237,7 @@ _STYLES_OF_MOODS = {
     "tragic": "tragedy",
     "melancholy, melancholic": "melancholy",
     "quiet, meditative, contemplative": "contemplative, slice of life",
+    "low key, laid back": "understated",
     "slow burn, slow burning, slowburn": "slow burn",
     "stressful, nerve wracking, nerve racking": "anxiety inducing",
     "tense, gripping, suspenseful, nail biting": "suspenseful",

@@ -237,6 +237,10 @@ class _QueryBuilder:
         elif finding.stance is Stance.REFUSED:
             self._names["without_genres"].append(name)
         elif finding.value in PATCHY_GENRES and self._space.genres.films_with_any([name]).mean() < PATCHY_SHARE:
+            # Most films about a queen are historical, whether or not the catalogue says so.
+            has_subject = any(one.kind is Kind.KEYWORD and one.stance is Stance.REQUIRED for one in self._text.findings)
+            if finding.value == "history" and finding.stance is Stance.REQUIRED and has_subject:
+                finding.stance = Stance.PREFERRED
             self._wish(finding, "genre", [name])
             self._keyword(finding)
         elif finding.stance is Stance.REQUIRED:
@@ -354,7 +358,7 @@ class _QueryBuilder:
         if finding.stance is not Stance.REQUIRED:
             return spellings
         if finding.wording:
-            return spellings if finding.wording == finding.value else [finding.value, finding.wording]
+            return list(dict.fromkeys([*spellings, finding.wording]))
         is_own_subject = self._lexicon.words.is_established(typed) and not is_rewording(typed, finding.value)
         if is_widened(typed, finding.value) and (is_own_subject or self._lexicon.labels.films_with(typed)):
             return list(dict.fromkeys([typed, *spellings]))

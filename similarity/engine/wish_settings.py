@@ -57,10 +57,6 @@ class WishSettings:
     # A film that is not listed counts at most this much, and an example of only a broader subject this much.
     unlisted: Share = 0.35
     broader_example: Share = 0.1
-    # Of several topics, none counts less than this. So a film that plainly has one beats one that is near them all.
-    least_of_several: Share = 0.025
-    # That is less for a topic that fewer than this share of the films have.
-    common_topic: Share = 0.03
     # Each of a film's labels counts this share of the one before it, and a label for a related keyword this much.
     later_label: float = 0.88
     related_label: float = 0.3

@@ -58,7 +58,9 @@ def read_terms(scope: Scope, spelt: Iterable[Sequence[str]], *, is_keyword: bool
         np.maximum(presence, in_catalogue, out=presence)
         concreteness = float(in_catalogue @ labelled / labelled.sum()) if labelled.any() else 1.0
         labelled *= 1 - F32(own.label_confirmation * concreteness) * (1 - in_catalogue)
-        examples = _examples(scope, asked, _wording(asked, related), presence) if is_keyword else None
+        examples = (
+            _examples(scope, _listed_name(asked, related), _wording(asked, related), presence) if is_keyword else None
+        )
         if examples:
             is_example = examples.plainness > own.broader_example
             presence, labelled = np.maximum(presence, is_example), np.maximum(labelled, is_example * examples.plainness)
@@ -72,10 +74,15 @@ def read_terms(scope: Scope, spelt: Iterable[Sequence[str]], *, is_keyword: bool
     return terms
 
 
+def _listed_name(keyword: str, related: Sequence[str]) -> str:
+    """A keyword without a list of its own borrows that of its subject, as "road movie" does that of "road trip"."""
+    return related[0] if related and EITHER not in keyword and not phrasing_of(keyword) else keyword
+
+
 def _wording(keyword: str, related: Sequence[str]) -> str:
-    """A listed subject's name may be followed by the one phrasing that was used for it."""
-    phrasing = phrasing_of(related[0]) if len(related) == 1 else None
-    return related[0] if phrasing and phrasing.keyword == keyword else keyword
+    """The last of a listed subject's spellings may be the phrasing that was used for it."""
+    phrasing = phrasing_of(related[-1]) if related else None
+    return related[-1] if phrasing and phrasing.keyword == keyword else keyword
 
 
 def _examples(scope: Scope, keyword: str, wording: str, presence: Array) -> Examples | None:

@@ -13,7 +13,7 @@ from scipy.special import expit
 
 from recex.catalog.text import fold
 from similarity.engine.arrays import Array, best_first
-from similarity.engine.linear import F32, TINY, unit
+from similarity.engine.linear import F32, unit
 from similarity.ranking.wish_examples import phrasing_of
 from similarity.ranking.wish_labels import labels, listed_labels
 from similarity.ranking.wish_scope import Scope
@@ -28,8 +28,6 @@ MOST_TOPICS = 4
 LONGEST_TOPIC = 2
 # So few films cannot show how much a word tells.
 FEW_FILMS = 5
-# However rare a topic is, it counts as this common, from 0 to 1.
-LEAST_COMMONNESS = 0.1
 # A stray match must not vouch for itself. At 1, though, a topic's only film would lose to its neighbours.
 OWN_DISCOUNT = 0.8
 
@@ -95,13 +93,10 @@ class TopicMatch:
         self._scope, self._settings = scope, scope.space.settings.wishes
         # (m,) from 0 to 1: the product of the chances. None if the catalogue knows nothing of any topic.
         self.match: Array | None = None
-        # The same, without what a film gets for a topic that it plainly lacks.
-        self.sure_match: Array | None = None
         # (m,) whether a film is likely to be about every wanted topic that is plain enough to tell. None if none is.
         self.has_all: Array | None = None
         has_keyword = any(topic.is_keyword for topic in wanted)
         wanted = wanted if len(wanted) <= MOST_TOPICS else [as_one(wanted)]
-        self._has_several = len(wanted) + bool(preferred) > 1
         for topic in wanted:
             # A stray word, such as "crazy", has little say, and so leaves the choice to fame and ratings.
             is_aside = has_keyword and not topic.is_keyword
@@ -123,12 +118,8 @@ class TopicMatch:
         if examples := topic.examples():
             chance = np.maximum(chance, examples.plainness)
             match = np.maximum(match * F32(examples.unlisted), examples.plainness)
-        self.sure_match = _times(self.sure_match, match ** F32(say))
-        if self._has_several:
-            # To lack a rare topic is worse: "high school football" is more about football.
-            commonness = np.clip(np.mean(presence > 0) / (own.common_topic + TINY), LEAST_COMMONNESS, 1)
-            match = np.maximum(match, F32(own.least_of_several * commonness))
-        self.match = _times(self.match, match ** F32(say))
+        match **= F32(say)
+        self.match = match if self.match is None else self.match * match
         if is_required:
             # Where even the best film is doubtful, as in a small catalogue, the standard falls with it.
             # Without the words it is higher, unless labels show well what is typical.
@@ -171,10 +162,6 @@ class TopicMatch:
         say = np.maximum(match[best], 0) ** own.say_of_best
         spaces = [one for one in (scope.vectors, scope.meanings) if one is not None]
         return np.asarray(own.odds_by_nearness * np.mean([_cosines(one, best, say) for one in spaces], axis=0))
-
-
-def _times(product: Array | None, factor: Array) -> Array:
-    return factor if product is None else product * factor
 
 
 def _cosines(vectors: Array, best: Array, say: Array) -> Array:

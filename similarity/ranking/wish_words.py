@@ -75,9 +75,9 @@ class WordScores:
         self.terms += as_one([*wanted, *preferred]).terms
         if examples := as_one(preferred).examples():
             self.is_in_style = examples.plainness > 0
-        if found.has_all is not None and found.sure_match is not None:
-            best = found.sure_match[found.has_all & self._allowed].max(initial=0)
-            is_as_good = (found.sure_match >= own.nearly_the_best * best) & (best > 0 and len(wanted) > 1)
+        if found.has_all is not None:
+            best = found.match[found.has_all & self._allowed].max(initial=0)
+            is_as_good = (found.match >= own.nearly_the_best * best) & (best > 0 and len(wanted) > 1)
             self.has_all = found.has_all | is_as_good
 
     def _add_preferred(self, topics: Sequence[Topic]) -> None:

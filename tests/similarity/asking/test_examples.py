@@ -12,7 +12,7 @@ from similarity.asking.requests import ask
 from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
 from similarity.ranking.wish_examples import phrasing_key, phrasing_of, phrasings, read_phrasings
-from similarity.ranking.wishes import SAME_THEMES
+from similarity.ranking.wishes import SAME_THEMES, Wish
 from similarity.sentences.phrases import PhraseVectors
 from similarity.space.rebuild import rebuild
 from similarity.space.store import current_space
@@ -130,7 +130,11 @@ def test_a_description_becomes_the_subject_that_it_means(space, settings, monkey
     monkeypatch.setattr(
         descriptions, "request_vector", lambda _, words: amnesia / np.linalg.norm(amnesia) * cosines.get(words, 0)
     )
-    assert labels(space, "a sailor forgets everything in paris") == ["About amnesia", "About Paris"]
+    assert labels(space, "a sailor forgets everything in paris") == [
+        "Ideally “sailor forgets”",
+        "About amnesia",
+        "About Paris",
+    ]
     assert labels(space, "a sailor forgets everything, with a twist") == ["About amnesia", "Twist"]
     assert labels(space, "a sailor sings") == ["“sailor sings”"]
     settings.SENTENCE_MODEL = "another/model"
@@ -167,3 +171,16 @@ plain,Plain Theft,1997,Crime,100,theft|debt
     assert not load(films=films).problems
     rebuild()
     assert answer(current_space(), "like Wry Theft, set on a moor")[0] == "alike"
+
+
+def test_a_keyword_borrows_the_examples_of_its_subject(space):
+    query = Query(wishes=(Wish("want", "keyword", "blackouts|amnesia"),))
+    assert {one.public_id for one in rank(space, query, 3)} == {"memento", "bourne", "dark"}
+
+
+def test_beside_a_subject_a_patchy_history_genre_is_only_preferred(db):
+    rows = "".join(f"f{number},Film {number},2000,Drama,queen\n" for number in range(120))
+    assert not load(films=f"id,title,year,genres,keywords\n{rows}old,Old Days,2000,History,\n").problems
+    rebuild()
+    assert "Ideally history" in labels(current_space(), "a historical film about a queen")
+    assert "Above all history" in labels(current_space(), "a historical film")

@@ -101,7 +101,13 @@ def test_vague_words_are_dropped_beside_anything_else(films):
 
 
 def test_the_viewers_day_is_no_subject(films):
-    for occasion in ("after a long week at work", "for a lazy sunday afternoon", "while cooking", ", i'm so tired"):
+    for occasion in (
+        "after a long week at work",
+        "for a lazy sunday afternoon",
+        "while cooking",
+        "for our anniversary",
+        ", i'm so tired",
+    ):
         assert labels(films, f"a comedy {occasion}") == ["Comedy"], occasion
 
 
