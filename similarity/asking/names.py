@@ -198,8 +198,9 @@ class NameFinder:
             return self._place_or_language(first, start, end) or as_subject
         if len(words) == 1 and singular(words[0]) in ONLY_OF_FILMS and not self._describes_film(start, end):
             return ()
-        # "Set on a plane" is a subject, and "to watch on a plane" is none.
-        if first.kind is Kind.IGNORED and self._in_subject[start] and words[0] != "my":
+        # "Set on a plane" and "a thriller on a plane" have a subject, and "to watch on a plane" has none.
+        follows_genre = words[0] == "on" and any(one.kind is Kind.GENRE for one in self._phrases.meanings([previous]))
+        if first.kind is Kind.IGNORED and (self._in_subject[start] or follows_genre) and words[0] != "my":
             return ()
         if first.kind is not Kind.FAME and (occasion := self._occasion(words)):
             return (*meanings, Meaning(Kind.KEYWORD, occasion, Stance.PREFERRED))

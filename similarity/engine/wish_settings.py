@@ -52,6 +52,8 @@ class WishSettings:
     last_example: Share = 0.45
     # The logarithm of what an example counts rises this steeply with its cosine with the very words that were used.
     meaning_among_examples: float = 1.2
+    # An example counts this share if neither its keywords, its plot nor its labels have those words.
+    unconfirmed_example: Share = 0.5
     # A topic's matches are measured against its best, or against this if that is less.
     least_best_match: Share = 0.2
     # A film that is not listed counts at most this much, and an example of only a broader subject this much.

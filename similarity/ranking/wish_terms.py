@@ -10,7 +10,7 @@ from similarity.engine.arrays import Array
 from similarity.engine.english import other_forms
 from similarity.engine.linear import F32, TINY
 from similarity.ranking.wish_examples import Phrasing, phrasing_of
-from similarity.ranking.wish_labels import labels
+from similarity.ranking.wish_labels import FEWEST_EXAMPLES, labels
 from similarity.ranking.wish_scope import Scope, meaning_of
 from similarity.ranking.wishes import EITHER
 from similarity.ranking.word_index import word_index
@@ -93,9 +93,21 @@ def _examples(scope: Scope, keyword: str, wording: str, presence: Array) -> Exam
         if phrasing.is_narrower:
             # A film that is listed under "religion" is an example of "monks" only if it has that word.
             by_list *= np.where(presence >= own.in_plot, presence, F32(own.broader_example))
+        elif not phrasing.subject.is_style:
+            by_list = _confirmed(scope, by_list, phrasing.text if EITHER in wording else wording)
         np.maximum(plainness, by_list, out=plainness)
     is_covered = sum(not one.is_narrower for one in listed) == len(keyword.split(EITHER))
     return Examples(plainness, own.unlisted if is_covered else 1.0) if plainness.any() else None
+
+
+def _confirmed(scope: Scope, by_list: Array, wording: str) -> Array:
+    """Of the listed dog films, those that have the very words "boy and his dog" come first, if several do."""
+    has_words = np.maximum(_presence(scope, fold(wording)), _label_worths(scope, wording) > 0)
+    has_words = has_words >= scope.space.settings.wishes.in_plot
+    if np.count_nonzero(has_words * by_list) < FEWEST_EXAMPLES:
+        return by_list
+    by_both = by_list * np.where(has_words, F32(1), F32(scope.space.settings.wishes.unconfirmed_example))
+    return np.asarray(by_both / (by_both.max() + F32(TINY)))
 
 
 def _plainness(space: Space, phrasing: Phrasing, wording: str) -> tuple[Array, Array]:

@@ -12,6 +12,8 @@ from similarity.asking.requests import ask
 from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
 from similarity.ranking.wish_examples import phrasing_key, phrasing_of, phrasings, read_phrasings
+from similarity.ranking.wish_scope import Scope
+from similarity.ranking.wish_terms import read_terms
 from similarity.ranking.wishes import SAME_THEMES, Wish
 from similarity.sentences.phrases import PhraseVectors
 from similarity.space.rebuild import rebuild
@@ -184,3 +186,23 @@ def test_beside_a_subject_a_patchy_history_genre_is_only_preferred(db):
     rebuild()
     assert "Ideally history" in labels(current_space(), "a historical film about a queen")
     assert "Above all history" in labels(current_space(), "a historical film")
+
+
+def test_the_examples_that_have_the_very_words_come_first(db):
+    films = """id,title,year,votes,plot
+marley,Marley & Me,2008,900,A couple buys a dog.
+yeller,Old Yeller,1957,100,A boy takes in a dog.
+skip,My Dog Skip,2000,100,A shy boy is given a dog.
+shiloh,Shiloh,1996,100,A dog follows a boy home.
+"""
+    others = "".join(f"f{number},Film {number},2000,100,Sailors cross sea {number}.\n" for number in range(60))
+    assert not load(films=films + others).problems
+    rebuild()
+    space = current_space()
+
+    def plainest(request):
+        (term,) = read_terms(Scope(space), [ask(space, request).query.wishes[0].names], is_keyword=True)
+        return [space.ids[film] for film in np.argsort(-term.examples.plainness)[:4].tolist()]
+
+    assert plainest("a boy and his dog") == ["skip", "yeller", "shiloh", "marley"]
+    assert plainest("a loyal dog")[0] == "marley"

@@ -116,6 +116,10 @@ def test_a_sad_viewer_asks_for_no_sad_film(films):
     assert "More intense" in labels(films, "something that won't put me to sleep")
 
 
+def test_a_plane_after_a_genre_is_a_setting(films):
+    assert labels(films, "a thriller on a plane") == ["Thriller", "“plane”"]
+
+
 def test_true_crime_needs_no_crime_genre(films):
     assert "Crime" not in labels(films, "true crime")
 
