@@ -237,7 +237,9 @@ _STYLES_OF_MOODS = {
     "tragic": "tragedy",
     "melancholy, melancholic": "melancholy",
     "quiet, meditative, contemplative": "contemplative, slice of life",
+    "low key, laid back": "understated",
     "slow burn, slow burning, slowburn": "slow burn",
+    "stressful, nerve wracking, nerve racking": "anxiety inducing",
     "tense, gripping, suspenseful, nail biting": "suspenseful",
     "fast, fast paced, adrenaline, high octane": "fast paced",
     "cerebral, philosophical, intellectual, thought provoking": "cerebral, philosophy",
@@ -276,6 +278,11 @@ _SPELLINGS = {
 
 def keyword_for(words: str) -> str | None:
     return _KEYWORDS.get(" ".join(map(singular, words.split())))
+
+
+def typed_subjects() -> list[str]:
+    """All the words for which `keyword_for` has an answer."""
+    return list(_KEYWORDS)
 
 
 def is_widened(words: str, keyword: str) -> bool:
