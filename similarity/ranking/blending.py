@@ -23,12 +23,12 @@ def _in_company(person: Query, company: Query) -> Query:
 class Blend:
     """A query's scores for the m places of a pool. They are worked out when first asked for.
 
-    A new blend scores every film exactly, so places are positions in the space. `shortlist.shortlisted` gives one that
+    A new blend scores every film, so places are positions in the space. `shortlist.shortlisted` gives one that
     costs far less on a large catalogue.
     """
 
-    def __init__(self, space: Space, query: Query, among: Array | None = None) -> None:
-        """`among` is a mask of the films to choose from, if not all."""
+    def __init__(self, space: Space, query: Query, among: Array | None = None, *, exact: bool = False) -> None:
+        """`among` is a mask of the films to choose from, if not all. With `exact`, words have no narrower scope."""
         self.space, self.query, self.pool = space, query, EXACT
         # (n,) whatever the pool.
         self.allowed = allowed_films(space, query) & released_films(space, query)
@@ -37,7 +37,7 @@ class Blend:
         self.allowed_count = int(np.count_nonzero(self.allowed))
         # In company, somebody who likes nothing has no taste to weigh. Their filters still count.
         company = [_in_company(one, query) for one in (query, *query.companions) if one.likes and query.companions]
-        self.askers = [Asker(space, one, self.allowed) for one in company or [query]]
+        self.askers = [Asker(space, one, self.allowed, exact=exact) for one in company or [query]]
         # The blends that are made from this one share it, so that no pool is scored twice.
         self._people_by_pool: dict[Pool, list[PersonScores]] = {}
 

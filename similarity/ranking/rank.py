@@ -30,7 +30,7 @@ def rank(space: Space, query: Query, n: int, *, explain: bool = True, exact: boo
     With `exact`, the explorer scores every film even of a large catalogue. The other methods always do.
     """
     if query.method == "explorer":
-        return (best_results if exact else shortlisted_results)(Blend(space, query), n, explain)
+        return (best_results if exact else shortlisted_results)(Blend(space, query, exact=exact), n, explain)
     liked_films = space.positions(dict.fromkeys(query.likes))
     allowed = allowed_films(space, query)
     if query.method == "raw":

@@ -30,11 +30,11 @@ def links_signal(space: Space) -> Links:
 class Asker:
     """What is worked out once from one person's query, whichever films are then scored."""
 
-    def __init__(self, space: Space, query: Query, allowed: Array | None = None) -> None:
+    def __init__(self, space: Space, query: Query, allowed: Array | None = None, *, exact: bool = False) -> None:
         """`allowed` is a mask of the films that may be offered, if not all."""
         self.space, self.query = space, query
         self.liked, self.disliked = self._seeds(query.likes)._replace(moods=query.moods), self._seeds(query.dislikes)
-        self.wishes = WishScores(space, query, np.ones(len(space), bool) if allowed is None else allowed)
+        self.wishes = WishScores(space, query, np.ones(len(space), bool) if allowed is None else allowed, exact=exact)
         # Parts that need not be worked out again for some of a pool's films, by the pool and the signal's name.
         self.final_parts: dict[tuple[Pool, str], Array] = {}
         self._weighed: dict[Aspect | None, tuple[Seeds, float]] = {}

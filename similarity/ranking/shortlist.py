@@ -160,9 +160,10 @@ def _leads(blend: Blend, count: int) -> Iterator[Array]:
 
 def _best_for_wishes(asker: Asker, allowed: Array, count: int) -> Iterator[Array]:
     """The films that fit best, and the best known of those that fit well."""
-    space = asker.space
-    fit = np.where(allowed, sum(asker.wishes.parts.values()), F32(-np.inf))
-    yield best_places(fit, count)
+    space, fit = asker.space, sum(asker.wishes.parts.values(), np.zeros(len(allowed), F32))
+    # Most films fit equally little, and leaving those out saves sorting them.
+    films = np.flatnonzero(allowed & (fit > np.median(fit[derived(space, _Index).sample])))
+    yield films[best_places(fit[films], count)]
     fame = space.signals.get(Fame.name)
     if isinstance(fame, Fame):
-        yield best_places(fit + F32(fame.weight(space.settings)) * fame.fame, 2 * count)
+        yield films[best_places(fit[films] + F32(fame.weight(space.settings)) * fame.fame[films], 2 * count)]

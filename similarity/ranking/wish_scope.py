@@ -21,7 +21,7 @@ from similarity.sentences.requests import request_vector
 from similarity.signals.fame.signal import Fame
 from similarity.signals.plots.signal import Plots
 from similarity.signals.plots.words import STOP_WORDS
-from similarity.space.space import KEPT, Space
+from similarity.space.space import Space
 
 # Only so many of a wish's words help to choose the scope.
 MOST_WORDS = 40
@@ -84,17 +84,16 @@ class Scope:
 def meaning_of(space: Space, text: str) -> Array | None:
     """The text's unit vector among the plots' meanings. None without the sentence model."""
     plots = space.signals.get(Plots.name)
-    sentence = request_vector(plots.sentence_model, text) if isinstance(plots, Plots) else None
-    if sentence is None:
+    if not isinstance(plots, Plots):
         return None
-    mean, axes = (space.arrays[f"{KEPT}signal.{Plots.name}.{name}"] for name in ("mean", "axes"))
-    return np.asarray(unit((sentence - mean) @ axes), F32)
+    sentence = request_vector(plots.sentence_model, text)
+    return None if sentence is None else plots.meaning_of(sentence)
 
 
 def scope_for(space: Space, wishes: Sequence[Wish], liked: Array, allowed: Array) -> Scope:
     """The films that have most of the words, those near them and near the liked ones, and the best known."""
     arrays, size = section("cells.", space.arrays), space.settings.wishes.scope
-    if not arrays or not wishes or size >= len(space):
+    if not arrays or size >= len(space):
         return Scope(space)
     cells, is_chosen = Cells(arrays), np.zeros(len(space), bool)
     # The sample gives a shortlist its means.

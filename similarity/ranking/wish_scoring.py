@@ -12,6 +12,7 @@ from similarity.ranking.wish_expectations import against_moods, hidden_gems, is_
 from similarity.ranking.wish_labels import labels
 from similarity.ranking.wish_origins import chances_of_languages, typical_of_countries
 from similarity.ranking.wish_refusals import refused_examples, same_franchise
+from similarity.ranking.wish_scope import Scope, scope_for
 from similarity.ranking.wish_words import WordScores
 from similarity.ranking.wishes import PERSON_SUBJECTS, RANGE_SUBJECTS, SAME_THEMES, WORDS, Wish
 from similarity.signals.genres.signal import Genres
@@ -36,7 +37,7 @@ MOST_THEMED_LIKES = 20
 class WishScores:
     """`parts` holds (n,) scores by signal."""
 
-    def __init__(self, space: Space, query: Query, allowed: Array) -> None:
+    def __init__(self, space: Space, query: Query, allowed: Array, *, exact: bool = False) -> None:
         self._space, self._settings, self._has_likes = space, space.settings.wishes, bool(query.likes)
         self.parts: dict[str, Array] = {}
         # (n,) each film's cosine with the best matches of the words that were wished for.
@@ -49,7 +50,9 @@ class WishScores:
         self._in_genres: Array | None = None
         every_wish = dict.fromkeys([*query.wishes, *(_refusals(query) if query.likes else implied_wishes(query))])
         self._wanted_genres = sum((wish.attitude, wish.subject) == ("want", "genre") for wish in every_wish)
-        self.words = WordScores(space, [one for one in every_wish if one.subject in (WORDS, "keyword")], query, allowed)
+        texts = [wish for wish in every_wish if wish.subject in (WORDS, "keyword")]
+        scope = Scope(space) if exact or not texts else scope_for(space, texts, space.positions(query.likes), allowed)
+        self.words = WordScores(scope, texts, query, allowed)
         self._add_words()
         for wish in every_wish:
             if wish.subject == SAME_THEMES.subject:

@@ -12,12 +12,11 @@ import numpy as np
 from similarity.engine.arrays import Array, best_first
 from similarity.engine.linear import F32, TINY, unit
 from similarity.ranking.query import Query
-from similarity.ranking.wish_scope import scope_for
+from similarity.ranking.wish_scope import Scope
 from similarity.ranking.wish_terms import Term
 from similarity.ranking.wish_topics import MOST_TOPICS, Topic, TopicMatch, as_one, read_topics
 from similarity.ranking.wishes import ATTITUDES, Wish
 from similarity.signals.fame.signal import Fame
-from similarity.space.space import Space
 
 # A film is fully relevant if it matches as well as so many of the best do on average.
 FIRST_PLACES = 10
@@ -26,9 +25,8 @@ FIRST_PLACES = 10
 class WordScores:
     """Each array is (m,), or None if the wishes give no ground for it."""
 
-    def __init__(self, space: Space, wishes: Sequence[Wish], query: Query, allowed: Array) -> None:
-        self.scope = scope_for(space, wishes, space.positions(query.likes if wishes else ()), allowed)
-        self._allowed, self._settings = self.scope.of(allowed), space.settings.wishes
+    def __init__(self, scope: Scope, wishes: Sequence[Wish], query: Query, allowed: Array) -> None:
+        self.scope, self._allowed, self._settings = scope, scope.of(allowed), scope.space.settings.wishes
         self._has_few_likes = 0 < len(query.likes) <= self._settings.few_likes
         self.scores: Array | None = None
         # The words that were wished for, which reasons can quote.

@@ -63,9 +63,9 @@ class Plots(Signal):
         """The model that read the plots. It is empty if they are compared by their words."""
         return Strings("model", self._arrays)[0] if self.meanings.size else ""
 
-    def nearness_to(self, sentence: Array) -> Array:
-        """(n,) each film's cosine with a vector that `sentence_model` made of some other text."""
-        return self.meanings @ unit((sentence - self._arrays["mean"]) @ self._arrays["axes"]).astype(F32)
+    def meaning_of(self, sentence: Array) -> Array:
+        """Turn a vector that `sentence_model` made of some other text into one like the rows of `meanings`."""
+        return unit((sentence - self._arrays["mean"]) @ self._arrays["axes"]).astype(F32)
 
     def leads(self, seeds: Seeds) -> SparseVector | None:
         if self.meanings.size:

@@ -5,6 +5,7 @@ import pytest
 
 from similarity.engine.paper import PaperConfig
 from similarity.engine.settings import ModelSettings
+from similarity.ranking.blending import Blend
 from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
 from similarity.ranking.wish_scope import Scope, scope_for
@@ -43,8 +44,11 @@ def test_values_keep_their_films_on_the_way_in_and_out(space):
 
 
 @pytest.mark.parametrize("attitude", ["want", "prefer", "avoid"])
-def test_the_first_page_is_that_of_matching_every_film(space, monkeypatch, attitude):
+def test_the_first_page_is_that_of_matching_every_film(space, attitude):
     query = Query((space.keys.item(345),), wishes=(HEIST._replace(attitude=attitude),))
-    scoped = rank(space, query, 10)
-    monkeypatch.setattr(space, "settings", space.settings.changed({"wishes.scope": len(space)}))
-    assert {one.key for one in scoped} == {one.key for one in rank(space, query, 10)}
+    assert {one.key for one in rank(space, query, 10)} == {one.key for one in rank(space, query, 10, exact=True)}
+
+
+def test_an_exact_ranking_matches_every_film(space):
+    scopes = [Blend(space, Query(wishes=(HEIST,)), exact=exact).askers[0].wishes.words.scope for exact in (False, True)]
+    assert len(scopes[0]) < len(scopes[1]) == len(space)
