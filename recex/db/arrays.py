@@ -46,6 +46,18 @@ def binary_copy(fields: Sequence[Field], columns: Sequence[np.ndarray]) -> bytes
     return _COPY_HEADER + np.hstack(parts)[np.hstack(is_kept)].tobytes() + _COPY_TRAILER
 
 
+def binary_copy_of_row(fields: Sequence[Field], values: Sequence[int | str | bytes | bytearray]) -> bytes:
+    """Likewise for one row of whole numbers, texts and bytes."""
+    parts: list[bytes | bytearray] = [_COPY_HEADER, len(values).to_bytes(2)]
+    for field, value in zip(fields, values, strict=True):
+        if isinstance(value, int):
+            data: bytes | bytearray = np.array(value, _BINARY_TYPES[str(field.db_type(connection))]).tobytes()
+        else:
+            data = value.encode() if isinstance(value, str) else value
+        parts += [len(data).to_bytes(4), data]
+    return b"".join([*parts, _COPY_TRAILER])
+
+
 def sqlite_values(column: np.ndarray) -> list[Any]:
     """Times are written as Django writes them."""
     values = _time_texts(column) if column.dtype.kind == "M" else column

@@ -43,8 +43,7 @@ def prepare_insert(model: type[models.Model], columns: Sequence[str], values: Se
 
     Either all columns are arrays or none is. Call the function in a transaction, and roll that back if it fails.
     """
-    target = f"{_quote(model._meta.db_table)} ({', '.join(map(_quote, columns))})"
-    fields = _fields(model, columns)
+    target, fields = _target(model, columns), _fields(model, columns)
     as_arrays = [column for column in values if isinstance(column, np.ndarray)]
     if connection.vendor != "postgresql":
         ready = map(arrays.sqlite_values, as_arrays) if as_arrays else map(_sqlite_column, fields, values)
@@ -53,6 +52,19 @@ def prepare_insert(model: type[models.Model], columns: Sequence[str], values: Se
         return partial(_copy, f"COPY {target} FROM STDIN (FORMAT binary)", arrays.binary_copy(fields, as_arrays))
     lines = "\n".join(map("\t".join, zip(*map(_copy_column, values), strict=True)))
     return partial(_copy, f"COPY {target} FROM STDIN", f"{lines}\n".encode())
+
+
+def insert_large(model: type[models.Model], **values: int | str | bytes | bytearray) -> None:
+    """Insert one row that holds megabytes. In a statement, PostgreSQL would have to parse them as hexadecimal text."""
+    if connection.vendor == "postgresql":
+        row = arrays.binary_copy_of_row(_fields(model, list(values)), list(values.values()))
+        _copy(f"COPY {_target(model, list(values))} FROM STDIN (FORMAT binary)", row)
+    else:
+        model._default_manager.create(**values)
+
+
+def _target(model: type[models.Model], columns: Sequence[str]) -> str:
+    return f"{_quote(model._meta.db_table)} ({', '.join(map(_quote, columns))})"
 
 
 def _copy(statement: str, data: bytes) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Self
 from django.db import Error, connection, transaction
 from django.db.models import Q
 
+from recex.db import bulk
 from recex.db.locks import lock
 from similarity.engine.arrays import Arrays
 from similarity.engine.bundles import bundles, pieces
@@ -68,7 +69,7 @@ class Draft:
             for piece in pieces(arrays, CHUNK_BYTES):
                 checksum = copies.checksum(piece, checksum)
                 file.write(piece)
-                Chunk.objects.create(space=self._stored, array=name, data=piece)
+                bulk.insert_large(Chunk, space_id=self._stored.pk, array=name, data=piece)
         return checksum
 
     def _wanted(self) -> set[int]:

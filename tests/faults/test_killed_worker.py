@@ -31,7 +31,7 @@ def finish_with_a_new_worker(site):
 def test_during_a_rebuild(site):
     before = site.recommended("like=fargo")
     edit_link(site)
-    Held(site, "similarity.models.Chunk.save", 3).arrive().kill()
+    Held(site, "recex.db.bulk.insert_large", 3).arrive().kill()
     assert last_job(site, REBUILD) == ("running", 1)
     assert site.value("SELECT COUNT(*) FROM similarity_storedspace WHERE NOT ready") == 1
     assert site.recommended("like=fargo") == before

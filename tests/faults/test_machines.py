@@ -27,7 +27,7 @@ def test_four_machines_make_one_site(tmp_path, postgresql, redis):
         two.submit("/profiles/1", do="save:seven")
         assert "/films/seven" in one.request("/saved")[1]
 
-        workers = [Held(machine(one, f"worker-{n}"), "similarity.models.Chunk.save", 3) for n in (1, 2)]
+        workers = [Held(machine(one, f"worker-{n}"), "recex.db.bulk.insert_large", 3) for n in (1, 2)]
         wait_for(lambda: one.value("SELECT COUNT(*) FROM jobs_heartbeat") == 2)
         # Uploaded to one web server, confirmed on the other and imported by a worker that saw neither's disk.
         confirm(two, upload(one, "links.csv", "source,target\namelie,matrix\n"))

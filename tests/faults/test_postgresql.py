@@ -37,7 +37,7 @@ def test_a_crash_during_a_rebuild(site, postgresql):
     csrf = token(site)
     site.submit("/profiles/1", do="save:seven")
     edit_link(site)
-    worker = Held(site, "similarity.models.Chunk.save", 3).arrive()
+    worker = Held(site, "recex.db.bulk.insert_large", 3).arrive()
     with postgresql.stopped():
         check_refusals(site, csrf)
         worker.release()
