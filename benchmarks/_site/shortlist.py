@@ -27,6 +27,7 @@ from profiles.services import create_profile
 from recex.accounts.models import User
 from recex.accounts.tokens import make_token
 from recex.catalog.models import Film
+from recex.catalog.shelves.choices import ShelfMask
 from similarity.asking.requests import ask
 from similarity.engine.arrays import Array
 from similarity.engine.linear import row_counts
@@ -75,6 +76,13 @@ def draw_likes(space: Space, likes: int, count: int) -> list[Array]:
 
 def draw_queries(space: Space, likes: int, count: int) -> list[Query]:
     return [Query(tuple(space.keys[films].tolist())) for films in draw_likes(space, likes, count)]
+
+
+def draw_shelf(space: Space, films: int) -> Array:
+    """A mask by the films' keys."""
+    mask = np.zeros(space.keys[-1] + 2, bool)
+    mask[space.keys[draw_likes(space, films, 1)[0]]] = True
+    return mask
 
 
 def milliseconds(calls: Sequence[Callable[[], object]], clock: Callable[[], float]) -> float:
@@ -167,6 +175,11 @@ def losses(space: Space, data: Path) -> Iterator[tuple[str, dict[str, Any]]]:
     if is_enlarged:
         kinds["A request alone"] = [ask(space, text).query for text in WORDED]
         kinds["A request, 1 or 2 liked"] = [ask(space, text, one).query for text, one in zip(WORDED, few, strict=True)]
+        for films in (2_900, 20_000):
+            shelf = ShelfMask(required=((draw_shelf(space, films),),))
+            kinds[f"A request, a shelf of {films:,}"] = [
+                replace(one, shelf_mask=shelf) for one in kinds["A request alone"]
+            ]
     for name, queries in kinds.items():
         yield name, {"kept": share_kept([both_lists(space, query, PAGE) for query in queries])}
 

@@ -25,7 +25,8 @@ def warm() -> None:
         # The requests report a database that is away.
         with suppress(NoSpace, Error):
             if len(current_space()) >= FEWEST_FILMS:
-                suggest("any words")
+                # A misspelling needs every one of the indexes.
+                suggest("qwzx vbnmk")
     except Exception:
         logger.exception("The search indexes could not be prepared")
     finally:

@@ -326,17 +326,17 @@ class ShortlistSettings:
     # So many films near the seeds get a rough score, with this many from each signal that has leads.
     nearest: int = 2000
     leads: int = 400
-    # For a steered list or a company, so many films with the best first impression replace the near ones.
+    # For a steered list or a company, so many films with the best first impression are added.
     by_first_impression: int = 800
     # So many more are taken near each of a person's separate tastes.
-    nearest_to_taste: int = 1500
+    nearest_to_taste: int = 900
     # So many of those are scored in full.
     finalists: int = 200
     # Those numbers grow this many times in company, beside wishes, and where a signal counts less than usual.
     widened: int = 4
     # For a long history the search reaches up to this many times as far, and is halfway there at `long` likes.
-    long_history: int = 10
-    long: Positive = 50.0
+    long_history: int = 15
+    long: Positive = 36.0
     # In choosing where to look, a film's fame counts this much beside its cosine with the seeds.
     fame: float = 0.3
     # If filters and shelves allow no more films than this, all of those are scored in full.
@@ -346,17 +346,17 @@ class ShortlistSettings:
     sample: int = 192
     sample_for_wishes: int = 800
     sample_for_company: int = 4000
-    # The most similar people are sought among this many for each seed, up to `long_history` seeds. The films of the
-    # best this many are leads.
-    people: int = 600
-    similar_people: int = 40
+    # The most similar people are sought among this many times the root of the number of seeds, up to `long_history`
+    # times as many. The films of the best this many are leads.
+    people: int = 1400
+    similar_people: int = 120
     # The most entries that are read for one step along the links, and, in thousands, for the leads from keywords or
     # words and for finding the readers who are nearest to a history.
     links_read: int = 3000
-    terms_read_thousands: float = 15.0
+    terms_read_thousands: float = 100.0
     grades_read_thousands: float = 1000.0
     # Where that limit leaves some liked films unread, this many readers' whole histories are compared.
-    readers: int = 2000
+    readers: int = 4000
 
     def length_at(self, level: int) -> int:
         """How many times as long as the first a later shortlist is."""

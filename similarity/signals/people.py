@@ -217,7 +217,8 @@ class PeopleSignal(Signal):
         if self.careers is None or not len(wanted.people.indices):
             return SparseVector.empty(len(self.keys))
         # The centre of many people's work lies between the cells, so more of them must be opened.
-        near = self.careers.near(wanted.centre, limits.people * min(len(seeds.films), limits.long_history))
+        reach = min(len(seeds.films) ** 0.5, limits.long_history)
+        near = self.careers.near(wanted.centre, round(limits.people * reach))
         return near.only(wanted.people.at(near.indices) == 0).largest(limits.similar_people)
 
     def _films_of_the_nearest(self, seeds: Seeds) -> SparseVector:

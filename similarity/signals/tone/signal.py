@@ -44,6 +44,8 @@ class Tone(Signal):
         # (3, n), with zeros for a film whose tone is unknown.
         self.tone = arrays["tone"]
         self.known = (self.tone[0] > 0).astype(F32)
+        # Where few films have a tone, few can take the place of the near ones that a mood holds back.
+        self._unmoved = F32(settings.tone.unmoved * self.known.sum() / max(len(self.known), 1))
 
     def score(self, seeds: Seeds) -> Array:
         """Nearness in tone. A scale on which the seeds disagree counts less, and one that a mood moves not at all."""
@@ -73,7 +75,7 @@ class Tone(Signal):
             cosines = np.maximum(self.cosines(seeds), 0)
             gain_share = own.unlike + (1 - own.unlike) * np.minimum(cosines / own.alike, 1)
             gain, loss = np.maximum(fit, 0), np.minimum(fit, 0)
-            fit = gain * gain_share + loss - own.unmoved * cosines * np.minimum(1 - fit, 1)
+            fit = gain * gain_share + loss - self._unmoved * cosines * np.minimum(1 - fit, 1)
         return (own.mood * fit).astype(F32, copy=False)
 
     def _centre_and_variance(self, seeds: Seeds) -> tuple[Array, Array]:

@@ -69,6 +69,10 @@ class TestMoods:
         films = top(marked, MIDDLING, n=8, moods=("lighter",), weights={"tone": 0}, dislikes=(300,))
         assert MARKS["darkness"][films].max() <= 2
 
+    def test_a_mood_changes_nothing_where_no_film_has_a_tone(self):
+        space = space_of(world(signals=WITHOUT_TONE))
+        assert top(space, MIDDLING, moods=("darker",)) == top(space, MIDDLING)
+
     def test_a_reason_claims_only_the_moods_that_the_film_meets(self, marked):
         for result in rank(marked, Query((MIDDLING,), moods=("lighter", "easier")), 100):
             assert ("lighter" in result.reason) == (MARKS["darkness"][result.key] < 3)
