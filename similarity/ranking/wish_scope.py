@@ -98,6 +98,8 @@ def scope_for(space: Space, wishes: Sequence[Wish], liked: Array, allowed: Array
     cells, is_chosen = Cells(arrays), np.zeros(len(space), bool)
     # The sample gives a shortlist its means.
     is_chosen[cells.sample(space.settings.shortlist.sample_for_wishes)] = True
+    if np.count_nonzero(allowed) <= space.settings.shortlist.narrow:
+        is_chosen |= allowed
     centres = [space.vectors[liked].sum(axis=0)] if len(liked) else []
     for is_avoided in (False, True):
         films, promise = _having_words(space, [one for one in wishes if (one.attitude == "avoid") == is_avoided])

@@ -15,7 +15,12 @@ from similarity.space.space import Space
 from tests.similarity.worlds import tags_of, world
 
 TASTES, SIZE = 20, 50
-LIMITS = {"shortlist.from_thousands": 0, "shortlist.sample_for_wishes": 50, "wishes.scope": 100}
+LIMITS = {
+    "shortlist.from_thousands": 0,
+    "shortlist.sample_for_wishes": 50,
+    "shortlist.narrow": 300,
+    "wishes.scope": 100,
+}
 HEIST = Wish("want", "keyword", "heist 0")
 HEISTS = range(300, 340)
 
@@ -29,7 +34,7 @@ def space():
 
 
 def test_the_scope_holds_the_films_with_the_words_and_all_that_a_narrow_filter_allows(space):
-    allowed = np.arange(len(space)) >= len(space) - 20
+    allowed = np.arange(len(space)) >= len(space) - 250
     scope = scope_for(space, [HEIST], np.zeros(0, int), allowed)
     assert len(scope) < len(space) / 2
     assert all(scope.place(film) is not None for film in [*HEISTS, *allowed.nonzero()[0]])
