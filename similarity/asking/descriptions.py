@@ -8,7 +8,7 @@ from django.conf import settings
 from recex.catalog.text import fold
 from similarity.asking.lexicon import Lexicon
 from similarity.asking.text import Finding, Kind, RequestText, Stance
-from similarity.asking.vocabulary import FILM_WORDS, word_set
+from similarity.asking.vocabulary import FILM_WORDS, denied_stem, word_set
 from similarity.engine.arrays import Array
 from similarity.ranking.wish_examples import Phrasing, phrasing_of, phrasings
 from similarity.ranking.wish_labels import listed_labels
@@ -34,6 +34,7 @@ _VAGUE_WORDS = word_set(
 # Catalogues have these as keywords, but in a description they are only who it happens to.
 _CHARACTERS = word_set("man woman boy girl kid child couple")
 _LINKING_WORDS = FILM_WORDS | {"thats", "that", "about", "set"}
+_DENIALS = word_set("no not nobody noone none nothing never without cant")
 
 
 def read_description(text: RequestText, known: Lexicon) -> None:
@@ -67,6 +68,11 @@ def _is_vague(words: str) -> bool:
     return set(words.split()) - {"who", "a", "the", "is", "of"} <= _VAGUE_WORDS
 
 
+def _denies(words: str, known: Lexicon) -> bool:
+    """ "Zombieless" does, unlike a word that plots use, such as "homeless"."""
+    return any(word in _DENIALS or (denied_stem(word) and not known.uses(word)) for word in words.split())
+
+
 class _Description:
     def __init__(self, text: RequestText, parts: list[Finding]) -> None:
         self._text, self._parts = text, parts
@@ -78,6 +84,9 @@ class _Description:
         best = int(cosines.argmax())
         phrasing = phrasing_of(_vectors().phrases[best])
         if phrasing is None or not known.has_examples(phrasing) or cosines[best] < self._least_cosine(phrasing):
+            return
+        # The sentence model all but overlooks a denial: "nobody dies" is near "everyone dies".
+        if _denies(self._words(None), known) and not _denies(fold(phrasing.text), known):
             return
         # A narrower subject's examples are told by its keyword, so it is of no use without one.
         if phrasing.is_narrower and known.films_about(phrasing.keyword) < ESTABLISHED:

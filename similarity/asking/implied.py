@@ -22,14 +22,25 @@ def add_implied_styles(text: RequestText, known: Lexicon) -> None:
         for one in wanted
         if (one.kind, one.value) == (Kind.MOOD, "darker") and text.following(one.start, 1) == "dark"
     ]
-    if dark and "comedy" in genres and known.has_examples(phrasing_of("dark comedy")):
+    if dark:
         # "Dark British humour" asks for nothing lighter, although "humour" alone would.
-        text.findings = [one for one in text.findings if one.kind is not Kind.MOOD]
+        starts = {one.start for one in genres.values()}
+        text.findings = [
+            one for one in text.findings if (one.kind, one.value) != (Kind.MOOD, "lighter") or one.start not in starts
+        ]
+    if dark and _is_said_of_comedy(dark[0], genres) and known.has_examples(phrasing_of("dark comedy")):
+        text.findings = [one for one in text.findings if one not in dark]
         text.findings.append(Finding(Kind.KEYWORD, "dark comedy", dark[0].start, dark[0].end, Stance.REQUIRED))
     elif genres and not any(one.kind in _MORE_PARTICULAR for one in wanted):
         style, (first, *_) = _style_of_genres(text, genres), genres.values()
         if style and known.has_examples(phrasing_of(style)):
             text.findings.append(Finding(Kind.KEYWORD, style, first.start, first.end, Stance.PREFERRED))
+
+
+def _is_said_of_comedy(word: Finding, genres: dict[str, Finding]) -> bool:
+    """In "a dark romantic comedy" it is, and in "a dark thriller with some humour" it is not."""
+    described = min((one for one in genres.values() if one.start >= word.end), key=lambda one: one.start, default=None)
+    return "comedy" in genres and (described is None or genres["comedy"].start in (described.start, described.end))
 
 
 def _style_of_genres(text: RequestText, genres: dict[str, Finding]) -> str | None:

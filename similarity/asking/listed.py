@@ -9,7 +9,7 @@ from recex.catalog.text import fold
 from similarity.asking.phrases import LONGEST_PHRASE, Phrases
 from similarity.asking.subjects import keyword_for
 from similarity.asking.text import Kind, RequestText, Stance, is_word
-from similarity.asking.vocabulary import FILM_WORDS, GENRES_IN_KEYWORDS, word_set
+from similarity.asking.vocabulary import FILLERS, FILM_WORDS, GENRES_IN_KEYWORDS, word_set
 from similarity.engine.english import singular
 from similarity.ranking.wish_examples import SMALL_WORDS, Phrasing, phrasing_of, phrasings
 
@@ -17,6 +17,7 @@ from similarity.ranking.wish_examples import SMALL_WORDS, Phrasing, phrasing_of,
 LONGEST_PHRASING = 9
 _BEFORE_VIEWERS = word_set("for my our")
 _NEGATIONS = word_set("not no nothing isnt arent without too less")
+_DEGREES = FILLERS | word_set("super extremely deeply")
 
 
 def find_listed_subjects(text: RequestText, phrases: Phrases) -> None:
@@ -36,7 +37,8 @@ def _take_phrasing(text: RequestText, phrases: Phrases, start: int) -> int | Non
         phrasing = phrasing_of(" ".join(words))
         if phrases.meanings(words) or keyword_for(" ".join(words)):
             return end if phrasing else None
-        if phrasing and not phrasing.is_narrower and _is_meant(text, phrases, phrasing, start, end):
+        is_one_thing = phrasing and (not phrasing.is_narrower or _would_mislead_apart(text, phrases, start))
+        if phrasing and is_one_thing and _is_meant(text, phrases, phrasing, start, end):
             text.take(
                 Kind.KEYWORD, phrasing.keyword, start, end, Stance.PREFERRED if phrasing.subject.is_occasion else None
             )
@@ -58,19 +60,33 @@ def _end_of_set_phrase(text: RequestText, phrases: Phrases, start: int) -> int:
     return next((end for end in ends if phrases.meanings(text.words[start:end])), start + 1)
 
 
+def _would_mislead_apart(text: RequestText, phrases: Phrases, start: int) -> bool:
+    """Word by word, "no plane crash" would ask for a crash, and "long takes" for a long film."""
+    is_a_length = any(one.kind is Kind.RUNTIME for one in phrases.meanings([text.word(start)]))
+    return is_a_length or text.word(start - 1) in _NEGATIONS
+
+
 def _is_meant(text: RequestText, phrases: Phrases, phrasing: Phrasing, start: int, end: int) -> bool:
     words, previous, following = text.words[start:end], text.word(start - 1), text.word(end)
     # "A great love story" is a love story.
     if phrases.meanings([words[-1], following]):
         return False
+    # "No talking animals" refuses those, and does not ask for a film with no talking.
+    if words[0] in _NEGATIONS and is_word(following) and _is_a_subject(" ".join([*words[1:], following]), phrases):
+        return False
     # "A creepy kids movie" and "for kids on bikes" are for kids, and no age limit may be lost.
     is_audience = [any(one.kind is Kind.AGE for one in phrases.meanings([word])) for word in words]
     if (is_audience[-1] and following in FILM_WORDS) or (any(is_audience) and previous in _BEFORE_VIEWERS):
         return False
-    # "Not very scary" is about the genre, and "to watch on a train" about the evening.
-    if (previous in _NEGATIONS and _genres_in(words, phrases)) or (previous, words[0]) == ("watch", "on"):
+    # "Not very scary" is about the genre, unlike "no folk horror". "To watch on a train" is about the evening.
+    is_a_degree = previous in _NEGATIONS and words[0] in _DEGREES and _genres_in(words, phrases)
+    if is_a_degree or (previous, words[0]) == ("watch", "on"):
         return False
     return phrases.lexicon.has_examples(phrasing)
+
+
+def _is_a_subject(words: str, phrases: Phrases) -> bool:
+    return bool(phrasing_of(words) or keyword_for(words) or phrases.lexicon.films_about(words))
 
 
 def _genres_in(words: list[str], phrases: Phrases) -> list[str]:

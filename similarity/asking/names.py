@@ -17,6 +17,7 @@ from similarity.asking.vocabulary import (
     ONLY_OF_FILMS,
     SUBJECT_GENRES,
     Meaning,
+    denied_stem,
     word_set,
 )
 from similarity.engine.english import singular
@@ -89,8 +90,7 @@ class NameFinder:
 
     def find(self) -> None:
         text = self._text
-        for _, start, end in text.matches(OCCASIONS):
-            text.take(Kind.IGNORED, None, start, end)
+        self._pass_over_occasions()
         for start in range(len(text)):
             last = start
             while last < min(start + LONGEST_PHRASE, len(text)) and is_word(text.words[last]):
@@ -103,6 +103,15 @@ class NameFinder:
                     break
         self._take_pronouns()
         self._take_remaining_words()
+
+    def _pass_over_occasions(self) -> None:
+        """The viewer in "for my toddler's birthday" stays, so that no age limit is lost."""
+        for _, start, end in self._text.matches(OCCASIONS):
+            viewer = next((at for at in range(start, end) if self._is_a_child(at)), None)
+            self._text.take(Kind.IGNORED, None, start if viewer is None else viewer + 1, end)
+
+    def _is_a_child(self, at: int) -> bool:
+        return any(one.kind is Kind.AGE for one in self._phrases.meanings([self._word(at)]))
 
     def _take_pronouns(self) -> None:
         text = self._text
@@ -123,6 +132,8 @@ class NameFinder:
         words = self._words[start:end]
         if meanings := self._phrases.meanings(words):
             return self._in_context(meanings, start, end)
+        if denied := self._denied(start, end):
+            return denied
         subject = keyword_for(" ".join(words))
         if self._words[max(start - 2, 0) : start] == ["based", "on"] and self._phrases.full_name(words):
             # An author is not among a film's people.
@@ -136,12 +147,28 @@ class NameFinder:
             return (Meaning(Kind.IGNORED),)
         return () if start in self._cues or self._hides_origin(start, end) else self._keyword(words)
 
+    def _denied(self, start: int, end: int) -> Meanings:
+        """A "nonviolent thriller" has no violence, but a "nonviolent protest" is a subject."""
+        stem = denied_stem(self._word(start)) if end - start == 1 and self._word(start - 1) != "not" else None
+        if not stem or self._in_subject[start] or (is_word(self._word(end)) and not self._is_about_films(end)):
+            return ()
+        named = [one for one in self._phrases.meanings([stem])[:1] if one.kind in (Kind.KEYWORD, Kind.GENRE)]
+        return tuple(one._replace(stance=Stance.REFUSED) for one in named)
+
     def _people(self, start: int, end: int) -> tuple[str, ...]:
         words = self._words[start:end]
         people = self._phrases.full_name(words) or self._surname(start, end)
         if not people and len(words) == 1 and self._word(start - 1) in ("with", "starring"):
             people = self._phrases.first_name(words[0])
-        return people or self._phrases.adjective_or_nickname(words) or self._misspelt_name(start, end)
+        if people or self._is_a_common_noun(start, end):
+            return people
+        return self._phrases.adjective_or_nickname(words) or self._misspelt_name(start, end)
+
+    def _is_a_common_noun(self, start: int, end: int) -> bool:
+        """ "A roofer" is no slip for Rooker, and "a PTA meeting" has no director, unlike "a Lynchian dream"."""
+        word = self._word(start)
+        has_article = end - start == 1 and self._word(start - 1) in ("a", "an")
+        return has_article and word not in self._phrases.lexicon.adjectives and not self._is_about_films(end)
 
     def _surname(self, start: int, end: int) -> tuple[str, ...]:
         words, previous = self._words[start:end], self._word(start - 1)

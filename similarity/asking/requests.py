@@ -130,7 +130,7 @@ def _few_certificates(space: Space, understood: Query) -> tuple[str, ...]:
     if "max_age" not in understood.filters.stored():
         return ()
     certificates = space.tags["certificate"]
-    return (FEW_CERTIFICATES,) if certificates.films_with_any(certificates.names).mean() < 1 / 2 else ()
+    return (FEW_CERTIFICATES,) if certificates.films_with_any(certificates.names).sum() < len(space) / 2 else ()
 
 
 def _unknown_words(space: Space, understood: Query) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """Whether each thing in a request is required, preferred or refused. The small words around it decide."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from similarity.asking.text import SENTENCE_ENDS, TAKEN, Finding, Kind, RequestText, Stance, phrase
 
@@ -27,7 +27,7 @@ _CUE_PATTERNS = {
     ),
     "refused": (
         r"(?:anything|everything|any genre) but|other than|apart from|rather than|instead of|free (?:of|from)",
-        r"(?:sick|tired|bored|enough) (?:of|with)|fed up with|away from|outside",
+        r"(?:sick|tired|bored|enough)(?: to death)? (?:of|with)|fed up with|away from|outside",
         r"(?:cant|cannot|couldnt) (?:stand|do|handle)",
         r"(?:not|no|dont|doesnt|didnt|isnt|arent|wasnt|wont|never|nothing|none|neither|nor|havent|hasnt|shouldnt|cant"
         r"|couldnt|werent)(?: (?:really|an?|big|huge|much|in|the|mood|for|fans?|of|into|like[sd]?|loved?|enjoy|enjoyed"
@@ -54,6 +54,8 @@ _CUES = phrase("|".join(f"(?P<{kind}>{'|'.join(patterns)})" for kind, patterns i
 _STATEMENT_OPENERS = frozenset({"i", "im", "ive", "my", "we", "our", "these", "they", "this", "it", "such"})
 _CONTINUES_A_LIST = frozenset({"or", "nor", "and", "/"})
 _WITHIN_A_LIST = _CONTINUES_A_LIST | {"a", "an", "the", "any", '"', "*", "movies", "films", "stuff"}
+_OPENS_A_PLOT = frozenset({"about", "where"})
+_WITHIN_A_PLOT = frozenset({"a", "an", "the", "his", "her", "their", "who"})
 _PRAISE = re.compile(r"(?:\S+ ){0,3}?(?:loved|liked|enjoyed|great|amazing|brilliant|awesome|fantastic|more|similar)\b")
 _SCORN = re.compile(
     r"(?:(?:was|is|were|are) (?:\w+ )?(?:boring|awful|terrible|bad|rubbish|dull|meh|overrated)"
@@ -100,6 +102,17 @@ def decide_stances(text: RequestText) -> None:
         elif text.words[at] != TAKEN:
             clause.pass_over(at)
         at += 1
+    _refuse_whole_plots(text)
+
+
+def _refuse_whole_plots(text: RequestText) -> None:
+    """ "Not about a dad rescuing his daughter" does not ask for a daughter."""
+    for one, following in pairwise(text.findings):
+        is_refused_plot = one.kind is Kind.WORDS and one.stance in _NEGATIVE
+        is_told = not _OPENS_A_PLOT.isdisjoint(text.before(one.start, 2).split())
+        goes_on = following.kind in (Kind.KEYWORD, Kind.WORDS) and following.stance not in _NEGATIVE
+        if is_refused_plot and is_told and goes_on and _WITHIN_A_PLOT.issuperset(text.words[one.end : following.start]):
+            following.stance = Stance.DISFAVOURED
 
 
 class _Clause:

@@ -1,5 +1,6 @@
 """The English that requests use for genres, moods, fame and audiences. Every phrase is folded."""
 
+import re
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -29,6 +30,12 @@ class Meaning(NamedTuple):
 
 def word_set(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def denied_stem(word: str) -> str | None:
+    """What a word would deny if it were made like "nonviolent" or "goreless"."""
+    match = re.fullmatch(r"(?:non|un)(\w{3,})|(\w{3,})(?:less|free)", word)
+    return match[1] or match[2] if match else None
 
 
 FILM_WORDS = word_set(
