@@ -24,7 +24,7 @@ from profiles.tonight.rows import LONGEST_ROW, OwnTaste, RowMaker, mask_of_posit
 from recex.catalog.attributes import MAX_AGE, RUNTIME
 from recex.catalog.cards import Card, cards_by_key
 from recex.catalog.models import Film
-from similarity.asking.understanding import LITTLE_KNOWN
+from similarity.asking.query_builder import LITTLE_KNOWN
 from similarity.engine.arrays import Array, best_first
 from similarity.ranking.arranging import arrange
 from similarity.ranking.blending import Blend

@@ -14,8 +14,8 @@ from recex.catalog.attributes.filters import Crediting, Filter, ListFilter
 from recex.catalog.cards import cards_by_key
 from recex.catalog.models import Film, Person
 from similarity.asking.combining import WANTING_AND_REFUSING, in_taste_of, refined
+from similarity.asking.query_builder import LITTLE_KNOWN, OPPOSITE_MOOD, WELL_KNOWN
 from similarity.asking.subjects import STYLES
-from similarity.asking.understanding import LITTLE_KNOWN, OPPOSITE_MOOD, WELL_KNOWN
 from similarity.engine.english import with_capitals
 from similarity.ranking.filtering import allowed_films, released_films, with_shelves
 from similarity.ranking.filters import Filters

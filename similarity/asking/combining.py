@@ -7,7 +7,7 @@ import numpy as np
 
 from recex.catalog.attributes import RANGES
 from recex.catalog.attributes.filters import MAX_NAMES
-from similarity.asking.understanding import OPPOSITE_MOOD
+from similarity.asking.query_builder import OPPOSITE_MOOD
 from similarity.engine.arrays import Array, best_first
 from similarity.engine.linear import unit
 from similarity.engine.signal import Seeds

@@ -11,7 +11,8 @@ from recex.catalog.text import fold
 from similarity.asking.ages import NO_AGE_READ
 from similarity.asking.combining import in_taste_of, refined
 from similarity.asking.lexicon import lexicon
-from similarity.asking.understanding import LITTLE_KNOWN, WELL_KNOWN, understand
+from similarity.asking.query_builder import LITTLE_KNOWN, WELL_KNOWN
+from similarity.asking.understanding import understand
 from similarity.engine.linear import row
 from similarity.ranking.filtering import with_shelves
 from similarity.ranking.filters import Filters
