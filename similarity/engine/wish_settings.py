@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from similarity.engine.limits import Exponent, Share
+from similarity.engine.limits import Exponent, Positive, Share
 
 
 @dataclass(frozen=True)
@@ -12,6 +12,8 @@ class WishSettings:
     # In a catalogue that has an index, words are matched against this many films that have them, and this many near
     # those and near the liked ones.
     scope: int = 2000
+    # From so many thousand films on, that number grows with the root of theirs.
+    scope_grows_from_thousands: Positive = 80.0
     # A film's match is the share of the words that it has, plus this many times its cosine with their meaning.
     meaning: float = 1.0
     # A word is plainest as a keyword. It counts this much within a longer keyword, and this much in the plot alone.

@@ -92,7 +92,8 @@ def meaning_of(space: Space, text: str) -> Array | None:
 
 def scope_for(space: Space, wishes: Sequence[Wish], liked: Array, allowed: Array) -> Scope:
     """The films that have most of the words, those near them and near the liked ones, and the best known."""
-    arrays, size = section("cells.", space.arrays), space.settings.wishes.scope
+    arrays, own = section("cells.", space.arrays), space.settings.wishes
+    size = round(own.scope * max(len(space) / (1000 * own.scope_grows_from_thousands), 1) ** 0.5)
     if not arrays or size >= len(space):
         return Scope(space)
     cells, is_chosen = Cells(arrays), np.zeros(len(space), bool)
@@ -108,7 +109,7 @@ def scope_for(space: Space, wishes: Sequence[Wish], liked: Array, allowed: Array
         is_chosen[best] = True
         is_chosen[films[best_places(np.where(allowed[films], promise, -np.inf), size)]] = True
         if len(films) and not is_avoided:
-            centres.append(space.vectors[films[best_places(promise, space.settings.wishes.feedback)]].sum(axis=0))
+            centres.append(space.vectors[films[best_places(promise, own.feedback)]].sum(axis=0))
     for centre in centres or [np.zeros(space.vectors.shape[1], F32)]:
         promise = cells.centres @ unit(centre) + F32(space.settings.shortlist.fame) * cells.standings
         is_chosen[cells.members(promise, size, allowed)] = True
