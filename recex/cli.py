@@ -20,6 +20,7 @@ Usage: recex COMMAND [options]
   backup          write the whole site to one file
   restore         bring a site back from that file
   rebuild         recompute the similarity space
+  update-space    recompute it only if the catalogue has changed
   recommend       print recommendations
   cluster         cluster .newsrc files or the catalogue's grades
   evaluate        measure the methods against an answer key
