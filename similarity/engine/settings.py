@@ -326,7 +326,7 @@ class ShortlistSettings:
     # So many films near the seeds get a rough score, with this many from each signal that has leads.
     nearest: int = 2000
     leads: int = 400
-    # For a steered list or a company, so many films with the best first impression are added.
+    # For a steered list or a company, so many films with the best first impression replace the near ones.
     by_first_impression: int = 800
     # So many more are taken near each of a person's separate tastes.
     nearest_to_taste: int = 900
@@ -350,10 +350,11 @@ class ShortlistSettings:
     # times as many. The films of the best this many are leads.
     people: int = 1400
     similar_people: int = 120
-    # The most entries that are read for one step along the links, and, in thousands, for the leads from keywords or
-    # words and for finding the readers who are nearest to a history.
+    # The most entries that are read for one step along the links, and, in thousands, for the leads from keywords, for
+    # those from the words of plots, and for finding the readers who are nearest to a history.
     links_read: int = 3000
-    terms_read_thousands: float = 100.0
+    keywords_read_thousands: float = 15.0
+    words_read_thousands: float = 100.0
     grades_read_thousands: float = 1000.0
     # Where that limit leaves some liked films unread, this many readers' whole histories are compared.
     readers: int = 4000

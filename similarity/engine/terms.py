@@ -7,21 +7,20 @@ from scipy.sparse import csr_array
 from similarity.engine.arrays import Array
 from similarity.engine.linear import mix_rows
 from similarity.engine.pool import Pool, Shortlist
-from similarity.engine.settings import ShortlistSettings
 from similarity.engine.sparse_vectors import SparseVector, sum_rows, within_budget
 
 
 class TermMatches:
     """The dot product of each film's terms with the wanted ones."""
 
-    def __init__(self, by_film: csr_array, by_term: csr_array, wanted: SparseVector, limits: ShortlistSettings) -> None:
-        """`by_film` is (n, t), and `by_term` its transpose."""
-        self._by_film, self._by_term, self._wanted, self._limits = by_film, by_term, wanted, limits
+    def __init__(self, by_film: csr_array, by_term: csr_array, wanted: SparseVector, budget: float) -> None:
+        """`by_film` is (n, t), and `by_term` its transpose. The leads read at most `budget` of their entries."""
+        self._by_film, self._by_term, self._wanted, self._budget = by_film, by_term, wanted, budget
 
     @cached_property
     def leads(self) -> SparseVector:
         """(n,) by the rarer terms alone. A common term has many films, and says little about any."""
-        terms, weights, _ = within_budget(self._by_term, self._wanted, 1000 * self._limits.terms_read_thousands)
+        terms, weights, _ = within_budget(self._by_term, self._wanted, self._budget)
         return sum_rows(self._by_term, terms, weights)
 
     def of(self, pool: Pool) -> Array:

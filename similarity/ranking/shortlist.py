@@ -2,7 +2,7 @@
 
 1. Candidates come from the cells of the joint space that lie nearest to the likes, and from the signals' leads:
    linked films, the same and similar people's, those with the same rare keywords, and those of the nearest readers.
-   In company, and where something steers the list, more come from `steering.first_impression`.
+   In company, and where something steers the list, `steering.first_impression` takes the place of the cells.
 2. They get a rough score, by the same signals without their costly steps.
 3. The best of them, the finalists, are scored in full.
 
@@ -16,7 +16,7 @@ from scipy.sparse import csr_array
 
 from similarity.engine.arrays import Array, best_places, section
 from similarity.engine.cells import Cells
-from similarity.engine.linear import F32, entries, row_products, unit
+from similarity.engine.linear import F32, entries, row_products
 from similarity.engine.pool import Shortlist
 from similarity.engine.sparse_vectors import distinct_numbers
 from similarity.ranking.arranging import nearest_to_taste, tastes_to_serve
@@ -74,8 +74,7 @@ def _candidates(blend: Blend, cells: Cells, level: int) -> Array:
     history_factor = 1 + (limits.long_history - 1) * length
     reach = limits.length_at(level) * max(_widening(blend), history_factor)
     found = [
-        _near_the_likes(blend, cells, round(limits.nearest * reach / len(blend.askers))),
-        *_by_first_impression(blend, round(limits.by_first_impression * reach)),
+        _near_the_likes(blend, cells, reach),
         *_near_each_taste(blend, cells, round(limits.nearest_to_taste * history_factor)),
         *_leads(blend, round(limits.leads * reach / len(blend.askers))),
         # The films that have been added since the index was built are in no cell.
@@ -136,16 +135,15 @@ def _is_adrift(asker: Asker) -> bool:
     return has_wishes or any(asker.factor(one) < 1 for one in asker.space.signals.values() if not one.is_prior)
 
 
-def _near_the_likes(blend: Blend, cells: Cells, count: int) -> Array:
-    centres = [links_signal(blend.space).centre(asker.liked) for asker in blend.askers]
-    nearness = cells.centres @ unit(np.sum(centres, axis=0))
-    return cells.members(nearness + F32(blend.space.settings.shortlist.fame) * cells.standings, count, blend.allowed)
-
-
-def _by_first_impression(blend: Blend, count: int) -> Iterator[Array]:
+def _near_the_likes(blend: Blend, cells: Cells, reach: float) -> Array:
+    limits = blend.space.settings.shortlist
     # A company's best films lie between its tastes, where no cell is near.
     if len(blend.askers) > 1 or is_steered(blend.askers[0]):
-        yield best_places(np.where(blend.allowed, sum(map(first_impression, blend.askers)), F32(-np.inf)), count)
+        impressions = np.where(blend.allowed, sum(map(first_impression, blend.askers)), F32(-np.inf))
+        return best_places(impressions, round(limits.by_first_impression * reach))
+    centre = links_signal(blend.space).centre(blend.askers[0].liked)
+    promise = cells.centres @ centre + F32(limits.fame) * cells.standings
+    return cells.members(promise, round(limits.nearest * reach), blend.allowed)
 
 
 def _near_each_taste(blend: Blend, cells: Cells, count: int) -> Iterator[Array]:

@@ -88,7 +88,8 @@ class Plots(Signal):
         wanted = sum_rows(words.terms, seeds.films, seeds.weights * words.scale[seeds.films])
         weights = wanted.values * words.worth[wanted.indices]
         weights /= np.sqrt(weights @ wanted.values + TINY)
-        return TermMatches(words.terms, words.films, wanted.having(weights), self.settings.shortlist)
+        budget = 1000 * self.settings.shortlist.words_read_thousands
+        return TermMatches(words.terms, words.films, wanted.having(weights), budget)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         # Most pairs have no two words in common at all, which is quick to tell.

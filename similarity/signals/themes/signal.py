@@ -99,7 +99,8 @@ class Themes(Signal):
 
     def _cosines(self, seeds: Seeds) -> TermMatches:
         wanted = sum_rows(self.keywords, seeds.films, seeds.weights)
-        return TermMatches(self.keywords, self.films, wanted.having(unit(wanted.values)), self.settings.shortlist)
+        budget = 1000 * self.settings.shortlist.keywords_read_thousands
+        return TermMatches(self.keywords, self.films, wanted.having(unit(wanted.values)), budget)
 
     def in_common(self, seed: int, film: int) -> Evidence | None:
         shared = set(self._fit_rows.columns(seed)).intersection(self._fit_rows.columns(film))
