@@ -57,9 +57,13 @@ class Installation:
             finally:
                 server.terminate()
 
+    def wait_for_indexes(self) -> None:
+        """A web process makes them as it starts, and is slow meanwhile. A misspelling waits for every one."""
+        self.fetch("/suggestions?q=qwzx+vbnmk")
+
     def fetch(self, path: str, form: str | None = None, cookie: str = "") -> str:
         request = Request(self.url + path, None if form is None else form.encode(), {"Cookie": cookie})
-        with build_opener(ProxyHandler({})).open(request, timeout=120) as reply:
+        with build_opener(ProxyHandler({})).open(request, timeout=300) as reply:
             return reply.read().decode()
 
     def _start(self, *arguments: object, errors: int) -> subprocess.Popen[str]:

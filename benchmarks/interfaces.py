@@ -45,6 +45,7 @@ def time_site(site: Installation) -> dict[str, tuple[float, float]]:
     site.run("rebuild")
     plan = json.loads(site.run("shell", "-v", 0, "-c", "from benchmarks._site.plan import main; main()").output)
     with site.serving():
+        site.wait_for_indexes()
         times = {name: time_requests(site, *page) for name, page in plan["pages"].items() if PAGES.search(name)}
     commands = {
         "recex check": ["check"],

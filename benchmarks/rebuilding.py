@@ -84,8 +84,7 @@ def time_edits(site: Installation) -> None:
         return time.perf_counter() - started
 
     with site.serving():
-        # This returns once the web process has made its indexes, as a site in use has. A new film renews them.
-        site.fetch("/suggestions?q=qwzx+vbnmk")
+        site.wait_for_indexes()
         waits = []
         for source in plan["films"]:
             # A film from far down the list, which the link must lift.

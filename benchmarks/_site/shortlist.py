@@ -14,6 +14,7 @@ from statistics import fmean, median
 from typing import Any
 
 import numpy as np
+from django.conf import settings
 from django.test import Client
 from django.utils.http import urlencode
 from implicit.cpu.als import AlternatingLeastSquares
@@ -58,7 +59,7 @@ def main(data: str, parts: Sequence[str]) -> None:
     space = current_space()
     figures: dict[str, Any] = {"films": len(space)}
     if "costs" in parts:
-        figures["costs"] = dict(costs(space))
+        figures["requests"] = dict(requests_to_time(space))
     if "peer" in parts and space.settings.shortlist.is_for(len(space)):
         figures["peer"] = dict(against_implicit(space))
     if "losses" in parts and space.settings.shortlist.is_for(len(space)):
@@ -85,30 +86,21 @@ def draw_shelf(space: Space, films: int) -> Array:
     return mask
 
 
-def milliseconds(calls: Sequence[Callable[[], object]], clock: Callable[[], float]) -> float:
-    """The median. The first few calls are not counted, since they load templates and make indexes."""
+def milliseconds(calls: Sequence[Callable[[], object]]) -> float:
+    """The median. The first few calls are not counted, since they make indexes."""
     times = []
     for call in calls:
-        started = clock()
+        started = time.perf_counter()
         call()
-        times.append(clock() - started)
+        times.append(time.perf_counter() - started)
     return 1000 * median(times[WARM_UP:])
 
 
-def costs(space: Space) -> Iterator[tuple[str, float]]:
-    """Whole requests through all the middleware, each with other films."""
-    member = User.objects.create_user("bench")
-    api = Client(headers={"Authorization": f"Bearer {make_token(member, 'Benchmark')}"}, SERVER_NAME="localhost")
-    browser = Client(SERVER_NAME="localhost")
+def requests_to_time(space: Space) -> Iterator[tuple[str, tuple[dict[str, str], list[str]]]]:
+    """By name, the headers and the addresses, each with other films."""
+    member, browser = User.objects.create_user("bench"), Client()
+    as_program = {"Authorization": f"Bearer {make_token(member, 'Benchmark')}"}
     browser.force_login(member)
-
-    def fetch(client: Client, address: str) -> None:
-        if (status := client.get(address).status_code) != 200:
-            raise RuntimeError(f"{address} gave {status}.")
-
-    def cost(client: Client, addresses: Sequence[str]) -> float:
-        return milliseconds([partial(fetch, client, address) for address in addresses], time.thread_time)
-
     kinds: list[tuple[str, int, dict[str, Any]]] = [
         ("1 like", 1, {}),
         ("10 likes", 10, {}),
@@ -118,13 +110,14 @@ def costs(space: Space) -> Iterator[tuple[str, float]]:
         ("1 like, 1,000 results", 1, {"n": 1000}),
     ]
     for name, likes, more in kinds:
-        drawn = draw_likes(space, likes, REQUESTS // 4 if more else REQUESTS)
+        drawn = draw_likes(space, likes, REQUESTS // 4 if "n" in more else REQUESTS)
         parameters = [urlencode({"like": [space.ids[film] for film in films]} | more, doseq=True) for films in drawn]
-        yield f"API recommendations, {name}", cost(api, [f"/api/v1/recommendations?{one}" for one in parameters])
+        yield f"API recommendations, {name}", (as_program, [f"/api/v1/recommendations?{one}" for one in parameters])
     profiles = [Profile(owner=member, name=f"Profile {number}") for number in range(PROFILES)]
     for profile, query in zip(profiles, draw_queries(space, 1000, PROFILES), strict=True):
         create_profile(profile, query)
-    yield "The page of a profile of 1,000 films", cost(browser, [f"/profiles/{one.pk}" for one in profiles] * 2)
+    signed_in = {"Cookie": f"{settings.SESSION_COOKIE_NAME}={browser.session.session_key}"}
+    yield "The page of a profile of 1,000 films", (signed_in, [f"/profiles/{one.pk}" for one in profiles] * 3)
 
 
 def against_implicit(space: Space) -> Iterator[tuple[str, tuple[float, float]]]:
@@ -143,10 +136,10 @@ def against_implicit(space: Space) -> Iterator[tuple[str, tuple[float, float]]]:
         peer = [partial(model.recommend, 0, user, N=PAGE, recalculate_user=True) for user in users]
         own_times, peer_times = [], []
         for _ in range(ROUNDS):
-            own_times.append(milliseconds(own, time.perf_counter))
+            own_times.append(milliseconds(own))
             for threads in (cores, 1):
                 with threadpool_limits(threads, "blas"):
-                    peer_times.append(milliseconds(peer, time.perf_counter))
+                    peer_times.append(milliseconds(peer))
         yield f"Ranking with reasons, {likes} liked", (min(own_times), min(peer_times))
 
 
