@@ -17,6 +17,7 @@ def press(page, name):
 
 def drawn_charts(page):
     expect(page.get_by_role("region", name="Verdict")).to_be_visible(timeout=PATIENCE)
+    page.wait_for_load_state()
     count = page.locator("[data-chart]").count()
     expect(page.locator("[data-chart]:has(canvas)")).to_have_count(count)
     return count

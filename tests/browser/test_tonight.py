@@ -176,8 +176,14 @@ def test_the_page_works_without_javascript(page_without_js, sign_in):
     sign_in(page)
     page.goto("/")
     page.get_by_label("Drop your export here").set_input_files(FILE)
-    page.get_by_role("button", name="Import").click()
-    wait_for(lambda: page.reload() and page.locator(".pick").count() == 3)
+    with page.expect_navigation():
+        page.get_by_role("button", name="Import").click()
+    # The waiting page refreshes itself, which would cut a reload short. Another tab has the same cookies.
+    page.close()
+    page = page.context.new_page()
+    wait_for(lambda: "Not tonight" in page.request.get("/").text())
+    page.goto("/")
+    expect(page.locator(".pick")).to_have_count(3)
     page.get_by_label("Mood").select_option("lighter")
     page.get_by_role("button", name="Go", exact=True).click()
     page.wait_for_url("/")
