@@ -4,13 +4,13 @@ import numpy as np
 import pytest
 
 from similarity.asking import descriptions
-from similarity.asking.chips import understood_chips
 from similarity.asking.requests import ask
 from similarity.ranking.wish_examples import phrasing_of
 from similarity.sentences.phrases import PhraseVectors
 from similarity.space.rebuild import rebuild
 from similarity.space.store import current_space
 from tests.helpers import load
+from tests.similarity.asking.helpers import understood_labels
 
 SUBJECTS = ("folk horror", "no talking", "amnesia", "dark comedy", "everyone dies", "plane crash", "long takes")
 
@@ -25,17 +25,13 @@ def listed(db):
     return current_space()
 
 
-def labels(space, request):
-    return [chip.label for chip in understood_chips(ask(space, request).understood)]
-
-
 def test_a_style_that_ends_in_a_genre_can_be_refused(listed):
-    assert labels(listed, "horror but no folk horror") == ["Horror", "Rather not folk horror"]
+    assert understood_labels(listed, "horror but no folk horror") == ["Horror", "Rather not folk horror"]
 
 
 def test_a_refusal_is_not_the_start_of_a_phrasing(listed):
-    assert labels(listed, "no talking") == ["Few words"]
-    assert "Few words" not in labels(listed, "no talking animals")
+    assert understood_labels(listed, "no talking") == ["Few words"]
+    assert "Few words" not in understood_labels(listed, "no talking animals")
 
 
 @pytest.mark.parametrize(
@@ -51,27 +47,27 @@ def test_a_description_with_a_denial_is_not_taken_for_its_opposite(listed, setti
         vector = stored["vectors"][vectors.phrases.index("everyone dies")].astype(float)
     settings.SENTENCE_MODEL = vectors.model
     monkeypatch.setattr(descriptions, "request_vector", lambda *_: vector / np.linalg.norm(vector))
-    assert labels(listed, "everybody perishes") == ["Unhappy ending"]
+    assert understood_labels(listed, "everybody perishes") == ["Unhappy ending"]
     for request in ("nobody perishes", "a deathless finale"):
-        assert "Unhappy ending" not in labels(listed, request), request
+        assert "Unhappy ending" not in understood_labels(listed, request), request
 
 
 def test_a_word_can_deny_its_stem(films):
-    assert labels(films, "a goreless horror") == labels(films, "a horror without gore")
-    assert labels(films, "a nonviolent thriller") == labels(films, "a non violent thriller")
-    assert labels(films, "an unromantic comedy") == ["Comedy", "Not Romance"]
+    assert understood_labels(films, "a goreless horror") == understood_labels(films, "a horror without gore")
+    assert understood_labels(films, "a nonviolent thriller") == understood_labels(films, "a non violent thriller")
+    assert understood_labels(films, "an unromantic comedy") == ["Comedy", "Not Romance"]
     for request in ("a nonviolent protest", "not unfunny"):
         assert not ask(films, request).query.filters, request
 
 
 def test_to_be_sick_to_death_of_something_refuses_it(films):
-    assert labels(films, "i am sick to death of comedies") == ["Not Comedy"]
+    assert understood_labels(films, "i am sick to death of comedies") == ["Not Comedy"]
 
 
 def test_dark_makes_a_dark_comedy_only_of_a_comedy(listed):
     for request in ("a dark thriller with some humour", "a comedy or a dark thriller"):
-        assert {"Dark comedy", "Lighter", "Darker"} & set(labels(listed, request)) == {"Darker"}, request
-    assert {"Dark comedy", "More intense"} <= set(labels(listed, "a dark tense comedy"))
+        assert {"Dark comedy", "Lighter", "Darker"} & set(understood_labels(listed, request)) == {"Darker"}, request
+    assert {"Dark comedy", "More intense"} <= set(understood_labels(listed, "a dark tense comedy"))
 
 
 @pytest.mark.parametrize(("words", "age"), [("for my toddler's birthday", 4), ("for my kids birthday", 10)])
@@ -82,9 +78,9 @@ def test_a_birthday_keeps_its_child(films, words, age):
 
 
 def test_a_party_or_an_illness_in_a_plot_is_no_occasion(films):
-    assert "party" in " ".join(labels(films, "a murder at a party"))
-    assert "sick" in " ".join(labels(films, "a thriller where they were sick"))
-    assert labels(films, "a comedy to watch at a party") == ["Comedy"]
+    assert "party" in " ".join(understood_labels(films, "a murder at a party"))
+    assert "sick" in " ".join(understood_labels(films, "a thriller where they were sick"))
+    assert understood_labels(films, "a comedy to watch at a party") == ["Comedy"]
 
 
 @pytest.mark.parametrize(
@@ -99,24 +95,24 @@ def test_a_party_or_an_illness_in_a_plot_is_no_occasion(films):
     ],
 )
 def test_a_slip_in_a_limit_is_mended(films, typed, meant):
-    assert labels(films, typed) == labels(films, meant)
+    assert understood_labels(films, typed) == understood_labels(films, meant)
 
 
 def test_a_noun_after_an_article_is_nobodys_nickname(db):
     assert not load(films="title,year,directors\nMagnolia,1999,Paul Thomas Anderson\n").problems
     rebuild()
-    assert labels(current_space(), "a pta film") == ["With Paul Thomas Anderson"]
+    assert understood_labels(current_space(), "a pta film") == ["With Paul Thomas Anderson"]
     assert not ask(current_space(), "a pta meeting").query.filters
 
 
 def test_a_narrower_subject_stays_whole_where_its_words_would_mislead(listed):
-    assert labels(listed, "no plane crash") == ["Rather not about plane crash"]
+    assert understood_labels(listed, "no plane crash") == ["Rather not about plane crash"]
     assert not ask(listed, "one long take").query.filters
 
 
 @pytest.mark.parametrize("word", ["auction", "bionic", "spores", "grass", "testifying", "shooter", "undefeated"])
 def test_a_sound_word_that_the_catalogue_lacks_is_no_slip(films, word):
-    assert labels(films, f"about {word}") == [f"“{word}”"]
+    assert understood_labels(films, f"about {word}") == [f"“{word}”"]
 
 
 def test_an_age_limit_draws_no_note_from_an_empty_catalogue(db):

@@ -2,12 +2,12 @@
 
 import re
 from collections import Counter
+from functools import partial
 
 import numpy as np
 import pytest
 
 from similarity.asking import descriptions
-from similarity.asking.chips import chips
 from similarity.asking.requests import ask
 from similarity.ranking.query import Query
 from similarity.ranking.rank import rank
@@ -19,6 +19,8 @@ from similarity.sentences.phrases import PhraseVectors
 from similarity.space.rebuild import rebuild
 from similarity.space.store import current_space
 from tests.helpers import load
+from tests.similarity.asking import helpers
+from tests.similarity.asking.helpers import labels, space_of
 
 FILMS = """id,title,year,genres,certificate,votes,rating,keywords,plot
 famous,Big Hit,2001,Comedy|Romance,PG,90000,8.5,chess|memory,A couple meets in a park.
@@ -49,17 +51,10 @@ lions,Four Lions,2010,Comedy,,50,6,,Five men make plans.
 
 @pytest.fixture
 def space(db):
-    assert not load(films=FILMS).problems
-    rebuild()
-    return current_space()
+    return space_of(FILMS)
 
 
-def answer(space, request):
-    return [one.public_id for one in rank(space, ask(space, request).query, 30)]
-
-
-def labels(space, request):
-    return [chip.label for chip in chips(ask(space, request).query)]
+answer = partial(helpers.answer, n=30)
 
 
 def test_the_lists_are_well_formed():

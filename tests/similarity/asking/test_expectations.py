@@ -6,17 +6,9 @@ from similarity.asking.chips import chips
 from similarity.asking.requests import FEW_CERTIFICATES, ask
 from similarity.ranking.rank import rank
 from similarity.ranking.wish_labels import labels
-from similarity.space.rebuild import rebuild
-from similarity.space.store import current_space
-from tests.helpers import load
+from tests.similarity.asking.helpers import space_of
 
 pytestmark = pytest.mark.django_db
-
-
-def space_of(films):
-    assert not load(films=films).problems
-    rebuild()
-    return current_space()
 
 
 def results(space, request):

@@ -4,28 +4,11 @@ import pytest
 
 from similarity.asking.chips import chips, chips_to_drop
 from similarity.asking.requests import ask
-from similarity.ranking.rank import rank
 from similarity.ranking.wishes import SAME_THEMES, WORDS
 from similarity.signals.tone.examples import shipped_rows
-from similarity.space.rebuild import rebuild
-from similarity.space.store import current_space
-from tests.helpers import load
+from tests.similarity.asking.helpers import answer, labels, space_of
 
 pytestmark = pytest.mark.django_db
-
-
-def space_of(films):
-    assert not load(films=films).problems
-    rebuild()
-    return current_space()
-
-
-def answer(space, request):
-    return [one.public_id for one in rank(space, ask(space, request).query, 20)]
-
-
-def labels(space, request):
-    return [chip.label for chip in chips(ask(space, request).query)]
 
 
 def test_the_very_word_comes_before_the_subject_that_it_stands_for():

@@ -4,13 +4,14 @@ from dataclasses import replace
 
 import pytest
 
-from similarity.asking.chips import chips, chips_to_drop
+from similarity.asking.chips import chips_to_drop
 from similarity.asking.requests import ask
 from similarity.ranking.rank import rank
 from similarity.ranking.wish_labels import listed_labels
 from similarity.space.rebuild import rebuild
 from similarity.space.store import current_space
 from tests.helpers import load
+from tests.similarity.asking.helpers import answer, labels, space_of
 
 # The films with real titles are in the starter or in a studio's list. None has its labels as keywords here.
 FILMS = """id,title,year,directors,actors,genres,countries,language,votes,rating,keywords,plot
@@ -32,17 +33,7 @@ drawn,Small Drawing,1993,Ron Clements,,Animation,United States,en,3,5,paris,A li
 
 @pytest.fixture
 def space(db):
-    assert not load(films=FILMS).problems
-    rebuild()
-    return current_space()
-
-
-def answer(space, request):
-    return [result.public_id for result in rank(space, ask(space, request).query, 20)]
-
-
-def labels(space, request):
-    return [chip.label for chip in chips(ask(space, request).query)]
+    return space_of(FILMS)
 
 
 def test_an_obscure_film_with_everything_comes_before_famous_ones_with_a_part(space):

@@ -2,28 +2,11 @@
 
 import pytest
 
-from similarity.asking.chips import understood_chips
 from similarity.asking.requests import ask
 from similarity.ranking.rank import rank
-from similarity.space.rebuild import rebuild
-from similarity.space.store import current_space
-from tests.helpers import load
+from tests.similarity.asking.helpers import answer, space_of, understood_labels
 
 pytestmark = pytest.mark.django_db
-
-
-def space_of(films):
-    assert not load(films=films).problems
-    rebuild()
-    return current_space()
-
-
-def labels(space, request):
-    return [chip.label for chip in understood_chips(ask(space, request).understood)]
-
-
-def answer(space, request):
-    return [one.public_id for one in rank(space, ask(space, request).query, 20)]
 
 
 def crowd(count, keywords=""):
@@ -32,9 +15,9 @@ def crowd(count, keywords=""):
 
 
 def test_slips_are_mended_but_words_that_the_catalogue_lacks_are_not(films):
-    assert labels(films, "horor comdey") == ["Horror", "Comedy"]
-    assert labels(films, "a koreen thriler") == ["Thriller", "Made in South Korea"]
-    assert labels(films, "a widow") == ["“widow”"]
+    assert understood_labels(films, "horor comdey") == ["Horror", "Comedy"]
+    assert understood_labels(films, "a koreen thriler") == ["Thriller", "Made in South Korea"]
+    assert understood_labels(films, "a widow") == ["“widow”"]
 
 
 def test_a_famous_title_before_a_variation_is_the_film():
@@ -50,8 +33,8 @@ potter,Harry Potter and the Goblet of Fire,2005,90000,
         "get out vibes": "Get Out (2017)",
         "harry potter for adults": "Harry Potter and the Goblet of Fire (2005)",
     }.items():
-        assert labels(space, request)[0] == f"Like {film}", request
-    assert labels(space, "alien movies") == ["About alien"]
+        assert understood_labels(space, request)[0] == f"Like {film}", request
+    assert understood_labels(space, "alien movies") == ["About alien"]
 
 
 def test_a_series_before_but_is_a_model_and_not_what_is_asked_for():
@@ -60,7 +43,7 @@ one,First Mission,1962,Action,9000,Rex Quill Collection
 two,Second Mission,1964,Action,9000,Rex Quill Collection
 spoof,Silly Mission,1997,Comedy,10,
 """)
-    assert labels(space, "Rex Quill but funny") == ["Like First Mission (1962)", "Comedy"]
+    assert understood_labels(space, "Rex Quill but funny") == ["Like First Mission (1962)", "Comedy"]
 
 
 def test_a_refused_hero_is_refused_in_every_series():
@@ -80,9 +63,9 @@ CAREERS = "id,title,year,directors,actors,votes\n" + "".join(
 
 def test_a_person_is_known_by_an_adjective_a_nickname_or_a_time_of_life():
     space = space_of(CAREERS)
-    assert "Ideally with Dana Lind" in labels(space, "something lindian")
-    assert labels(space, "nic cage") == ["With Nicolas Cage"]
-    assert labels(space, "early dana lind") == ["With Dana Lind", "Above all from 1980 to 1984"]
+    assert "Ideally with Dana Lind" in understood_labels(space, "something lindian")
+    assert understood_labels(space, "nic cage") == ["With Nicolas Cage"]
+    assert understood_labels(space, "early dana lind") == ["With Dana Lind", "Above all from 1980 to 1984"]
 
 
 def test_the_name_of_an_actor_who_seldom_directs_means_their_parts():
@@ -92,12 +75,12 @@ def test_the_name_of_an_actor_who_seldom_directs_means_their_parts():
 def test_a_family_in_a_story_is_no_genre(films):
     for request in ("he avenges his family", "family moves to a farm"):
         assert not ask(films, request).query.filters, request
-    assert labels(films, "family films on a farm")[0] == "Family"
+    assert understood_labels(films, "family films on a farm")[0] == "Family"
 
 
 def test_vague_words_are_dropped_beside_anything_else(films):
-    assert labels(films, "a comedy with two guys") == ["Comedy"]
-    assert labels(films, "a thriller for beginners") == ["Thriller"]
+    assert understood_labels(films, "a comedy with two guys") == ["Comedy"]
+    assert understood_labels(films, "a thriller for beginners") == ["Thriller"]
 
 
 def test_the_viewers_day_is_no_subject(films):
@@ -108,25 +91,25 @@ def test_the_viewers_day_is_no_subject(films):
         "for our anniversary",
         ", i'm so tired",
     ):
-        assert labels(films, f"a comedy {occasion}") == ["Comedy"], occasion
+        assert understood_labels(films, f"a comedy {occasion}") == ["Comedy"], occasion
 
 
 def test_a_sad_viewer_asks_for_no_sad_film(films):
-    assert "Tearjerker" not in labels(films, "i'm sad, cheer me up")
-    assert "More intense" in labels(films, "something that won't put me to sleep")
+    assert "Tearjerker" not in understood_labels(films, "i'm sad, cheer me up")
+    assert "More intense" in understood_labels(films, "something that won't put me to sleep")
 
 
 def test_a_plane_after_a_genre_is_a_setting(films):
-    assert labels(films, "a thriller on a plane") == ["Thriller", "“plane”"]
+    assert understood_labels(films, "a thriller on a plane") == ["Thriller", "“plane”"]
 
 
 def test_true_crime_needs_no_crime_genre(films):
-    assert "Crime" not in labels(films, "true crime")
+    assert "Crime" not in understood_labels(films, "true crime")
 
 
 def test_colour_is_no_subject_and_black_and_white_describes_a_film(films):
-    assert labels(films, "in colour") == ["Rather not black and white", "Ideally from 1954"]
-    assert "Up to 1975" in labels(films, "old black and white")
+    assert understood_labels(films, "in colour") == ["Rather not black and white", "Ideally from 1954"]
+    assert "Up to 1975" in understood_labels(films, "old black and white")
 
 
 def test_nonsense_draws_no_note_about_a_child(films):
@@ -141,7 +124,7 @@ kids,Puppy Camp,1995,Comedy|Family,PG,100,1,1,1
 chase,Junior Chase,1995,Action,PG,100,1,3,1
 """)
     assert answer(space, "a comedy for kids and adults") == ["kids", "adults"]
-    assert "Above all action" in labels(space, "for a 12 year old who likes action")
+    assert "Above all action" in understood_labels(space, "for a 12 year old who likes action")
 
 
 def test_countries_tell_a_language_that_is_unknown():
