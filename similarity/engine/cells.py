@@ -82,6 +82,10 @@ class Cells:
         shares = np.arange(count) * GOLDEN_RATIO % 1
         return self._members[(shares * len(self)).astype(np.intp)].astype(np.intp)
 
+    def promise(self, centre: Array, pull: float) -> Array:
+        """(c,) each cell's product with a (k,) centre, plus `pull` times its standing."""
+        return self.centres @ centre + F32(pull) * self.standings
+
     def members(self, promise: Array, count: int, allowed: Array | None = None) -> Array:
         """About `count` members that the mask allows, or all there are, from the cells of the highest (c,) promise."""
         order = np.argsort(-promise)

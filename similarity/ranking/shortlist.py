@@ -142,8 +142,7 @@ def _near_the_likes(blend: Blend, cells: Cells, reach: float) -> Array:
         impressions = np.where(blend.allowed, sum(map(first_impression, blend.askers)), F32(-np.inf))
         return best_places(impressions, round(limits.by_first_impression * reach))
     centre = links_signal(blend.space).centre(blend.askers[0].liked)
-    promise = cells.centres @ centre + F32(limits.fame) * cells.standings
-    return cells.members(promise, round(limits.nearest * reach), blend.allowed)
+    return cells.members(cells.promise(centre, limits.fame), round(limits.nearest * reach), blend.allowed)
 
 
 def _near_each_taste(blend: Blend, cells: Cells, count: int) -> Iterator[Array]:

@@ -111,7 +111,7 @@ def scope_for(space: Space, wishes: Sequence[Wish], liked: Array, allowed: Array
         if len(films) and not is_avoided:
             centres.append(space.vectors[films[best_places(promise, own.feedback)]].sum(axis=0))
     for centre in centres or [np.zeros(space.vectors.shape[1], F32)]:
-        promise = cells.centres @ unit(centre) + F32(space.settings.shortlist.fame) * cells.standings
+        promise = cells.promise(unit(centre), space.settings.shortlist.fame)
         is_chosen[cells.members(promise, size, allowed)] = True
     # The films that have been added since the index was built are in no cell.
     is_chosen[len(cells) :] = True
